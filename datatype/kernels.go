@@ -1,0 +1,205 @@
+package datatype
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math"
+)
+
+// A kernel sets dst = left ⊕ right on packed operands. The three have one
+// length, and dst may be left or right itself.
+type kernel func(dst, left, right []byte)
+
+// A kernelTable holds an operator's kernel for each primitive that MPI allows
+// it on. Operators look their kernels up on use, so an init function for one
+// architecture can put faster twins in their place.
+type kernelTable [kindCount]kernel
+
+// An opcode numbers the operators that work on single primitives.
+type opcode int
+
+const (
+	opSum opcode = iota
+	opProd
+	opMin
+	opMax
+	opLand
+	opLor
+	opLxor
+	opBand
+	opBor
+	opBxor
+	opMinloc
+	opMaxloc
+	opcodeCount
+)
+
+type kernelSet [opcodeCount]kernelTable
+
+var kernels = portableKernels()
+
+func portableKernels() (set kernelSet) {
+	addInteger[int8](&set, kindInt8)
+	addInteger[int16](&set, kindInt16)
+	addInteger[int32](&set, kindInt32)
+	addInteger[int64](&set, kindInt64)
+	addInteger[uint8](&set, kindUint8)
+	addInteger[uint16](&set, kindUint16)
+	addInteger[uint32](&set, kindUint32)
+	addInteger[uint64](&set, kindUint64)
+	addArithmetic[float32](&set, kindFloat32)
+	addArithmetic[float64](&set, kindFloat64)
+	addBitwise[uint8](&set, kindByte)
+	set[opMinloc][kindFloat64Int], set[opMaxloc][kindFloat64Int] = locate(12, compareFloat64, -1), locate(12, compareFloat64, +1)
+	set[opMinloc][kindInt32Int], set[opMaxloc][kindInt32Int] = locate(8, compareInt32, -1), locate(8, compareInt32, +1)
+	return set
+}
+
+func addArithmetic[T Number](set *kernelSet, k kind) {
+	set[opSum][k], set[opProd][k], set[opMin][k], set[opMax][k] = sum[T], product[T], minimum[T], maximum[T]
+}
+
+func addBitwise[T integer](set *kernelSet, k kind) {
+	set[opBand][k], set[opBor][k], set[opBxor][k] = bitwiseAnd[T], bitwiseOr[T], bitwiseXor[T]
+}
+
+func addInteger[T integer](set *kernelSet, k kind) {
+	addArithmetic[T](set, k)
+	addBitwise[T](set, k)
+	set[opLand][k], set[opLor][k], set[opLxor][k] = logicalAnd[T], logicalOr[T], logicalXor[T]
+}
+
+// operands gives the three one length, which frees the loops of bounds checks.
+func operands[T any](dst, left, right []byte) (d, l, r []T) {
+	d = valuesIn[T](dst)
+	return d, valuesIn[T](left)[:len(d)], valuesIn[T](right)[:len(d)]
+}
+
+func sum[T Number](dst, left, right []byte) {
+	d, l, r := operands[T](dst, left, right)
+	for i := range d {
+		d[i] = l[i] + r[i]
+	}
+}
+
+func product[T Number](dst, left, right []byte) {
+	d, l, r := operands[T](dst, left, right)
+	for i := range d {
+		d[i] = l[i] * r[i]
+	}
+}
+
+// Go's min and max pass NaN on and order -0 below +0, as the operators must.
+func minimum[T Number](dst, left, right []byte) {
+	d, l, r := operands[T](dst, left, right)
+	for i := range d {
+		d[i] = min(l[i], r[i])
+	}
+}
+
+func maximum[T Number](dst, left, right []byte) {
+	d, l, r := operands[T](dst, left, right)
+	for i := range d {
+		d[i] = max(l[i], r[i])
+	}
+}
+
+func bitwiseAnd[T integer](dst, left, right []byte) {
+	d, l, r := operands[T](dst, left, right)
+	for i := range d {
+		d[i] = l[i] & r[i]
+	}
+}
+
+func bitwiseOr[T integer](dst, left, right []byte) {
+	d, l, r := operands[T](dst, left, right)
+	for i := range d {
+		d[i] = l[i] | r[i]
+	}
+}
+
+func bitwiseXor[T integer](dst, left, right []byte) {
+	d, l, r := operands[T](dst, left, right)
+	for i := range d {
+		d[i] = l[i] ^ r[i]
+	}
+}
+
+func logicalAnd[T integer](dst, left, right []byte) {
+	d, l, r := operands[T](dst, left, right)
+	for i := range d {
+		d[i] = truth(l[i]) & truth(r[i])
+	}
+}
+
+func logicalOr[T integer](dst, left, right []byte) {
+	d, l, r := operands[T](dst, left, right)
+	for i := range d {
+		d[i] = truth(l[i] | r[i])
+	}
+}
+
+func logicalXor[T integer](dst, left, right []byte) {
+	d, l, r := operands[T](dst, left, right)
+	for i := range d {
+		d[i] = truth(l[i]) ^ truth(r[i])
+	}
+}
+
+func truth[T integer](x T) T {
+	if x != 0 {
+		return 1
+	}
+	return 0
+}
+
+// locate returns the kernel that keeps the pair whose value lies towards one
+// end, -1 or +1, or of equal values the pair with the lower index.
+func locate(pairSize int, compare func(a, b []byte, towards int) int, towards int) kernel {
+	return func(dst, left, right []byte) {
+		for at := 0; at < len(dst); at += pairSize {
+			kept, rival := left[at:at+pairSize], right[at:at+pairSize]
+			lead := compare(rival, kept, towards)
+			if lead > 0 || lead == 0 && int32At(rival[pairSize-4:]) < int32At(kept[pairSize-4:]) {
+				kept = rival
+			}
+			copy(dst[at:], kept)
+		}
+	}
+}
+
+func int32At(b []byte) int32 { return int32(binary.NativeEndian.Uint32(b)) }
+
+func compareInt32(a, b []byte, towards int) int {
+	return towards * cmp.Compare(int32At(a), int32At(b))
+}
+
+func compareFloat64(a, b []byte, towards int) int {
+	return cmp.Compare(floatRank(a, towards), floatRank(b, towards))
+}
+
+// floatRank grows towards the chosen end, with -0 below +0 and NaN beyond either end.
+func floatRank(b []byte, towards int) int64 {
+	raw := binary.NativeEndian.Uint64(b)
+	if math.IsNaN(math.Float64frombits(raw)) {
+		return math.MaxInt64
+	}
+	rank := int64(raw)
+	if rank < 0 {
+		rank ^= math.MaxInt64
+	}
+	return rank * int64(towards)
+}
+
+func replace(dst, _, right []byte) { copy(dst, right) }
+
+func multiplyMatrices(dst, left, right []byte) {
+	d, l, r := operands[[4]uint32](dst, left, right)
+	for i := range d {
+		a, b := l[i], r[i]
+		d[i] = [4]uint32{
+			a[0]*b[0] + a[1]*b[2], a[0]*b[1] + a[1]*b[3],
+			a[2]*b[0] + a[3]*b[2], a[2]*b[1] + a[3]*b[3],
+		}
+	}
+}
