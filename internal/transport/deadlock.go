@@ -1,0 +1,94 @@
+package transport
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Wait is a send or a receive that a rank is blocked on.
+type Wait struct {
+	Rank, Peer int
+	Send       bool // false for a receive
+	Site       Site
+}
+
+func (w Wait) String() string {
+	verb := "receive from"
+	if w.Send {
+		verb = "send to"
+	}
+	return fmt.Sprintf("rank %d waits to %s rank %d%s", w.Rank, verb, w.Peer, w.Site.suffix())
+}
+
+// Deadlock is the failure of a world in which every task is blocked.
+type Deadlock struct {
+	Waits []Wait // by rank, and then in the order posted
+}
+
+// Chain returns the waits that explain the deadlock, each for the rank of the
+// next. They are a cycle, or else end at a rank that has returned.
+func (d *Deadlock) Chain() (chain []Wait, cycle bool) { return follow(d.Waits) }
+
+func (d *Deadlock) Error() string {
+	chain, cycle := d.Chain()
+	switch {
+	case len(chain) == 0:
+		return "deadlock: the tasks of a rank wait for each other"
+	case cycle:
+		return "deadlock: " + describe(chain)
+	}
+	return fmt.Sprintf("deadlock: %s, but rank %d has already returned", describe(chain), chain[len(chain)-1].Peer)
+}
+
+// Interrupted is the failure of a world whose context ended.
+type Interrupted struct {
+	Cause error  // the context's
+	Waits []Wait // by rank, and then in the order posted
+}
+
+func (e *Interrupted) Error() string {
+	chain, _ := follow(e.Waits)
+	if len(chain) == 0 {
+		return e.Cause.Error()
+	}
+	return fmt.Sprintf("%v while %s", e.Cause, describe(chain))
+}
+
+func (e *Interrupted) Unwrap() error { return e.Cause }
+
+// follow walks from the first wait to the oldest wait of its peer, and so on.
+func follow(waits []Wait) (chain []Wait, cycle bool) {
+	if len(waits) == 0 {
+		return nil, false
+	}
+	oldest := map[int]Wait{}
+	for _, w := range waits {
+		if _, seen := oldest[w.Rank]; !seen {
+			oldest[w.Rank] = w
+		}
+	}
+	place := map[int]int{}
+	for w, waiting := waits[0], true; waiting; w, waiting = oldest[w.Peer] {
+		if start, seen := place[w.Rank]; seen {
+			return chain[start:], true
+		}
+		place[w.Rank] = len(chain)
+		chain = append(chain, w)
+	}
+	return chain, false
+}
+
+// describe lists a chain, leaving out the middle of a long one.
+func describe(chain []Wait) string {
+	const head, longest = 3, 6
+	var clauses []string
+	for i, w := range chain {
+		switch {
+		case len(chain) <= longest, i < head, i == len(chain)-1:
+			clauses = append(clauses, w.String())
+		case i == head:
+			clauses = append(clauses, fmt.Sprintf("and so on through %d more ranks", len(chain)-head-1))
+		}
+	}
+	return strings.Join(clauses, ", ")
+}

@@ -1,0 +1,164 @@
+// Package host runs tasks as goroutines in real time. It keeps their waits, the
+// world's failure and the count of tasks that can run, and leaves the moving of
+// messages to a Carrier.
+package host
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/ranklab/ranklab/internal/transport"
+)
+
+// Carrier moves the messages of a Host. It touches a transfer after the call
+// that posted it only between Pin and Unpin, and ends it with Complete.
+type Carrier interface {
+	Send(rank int, t *transport.Transfer)
+	Recv(rank int, t *transport.Transfer)
+	// OnIdle is called when the last running task blocks or returns.
+	OnIdle()
+}
+
+// Host runs some or all of the ranks of a world.
+type Host struct {
+	ctx     context.Context
+	carrier Carrier
+	began   time.Time
+	local   []*rank
+	ranks   []*rank // by number; nil where a rank runs elsewhere
+
+	tasks   sync.WaitGroup
+	live    atomic.Int64 // tasks that have not returned
+	running atomic.Int64 // those of them that are not blocked
+
+	failure atomic.Pointer[error]
+	failed  chan struct{}
+}
+
+type rank struct {
+	mu       sync.Mutex
+	ledger   transport.Ledger
+	started  int       // tasks so far
+	pins     int       // copies in flight to or from its memory
+	unpinned sync.Cond // signalled when pins reaches 0
+}
+
+// New returns a host for ranks first, first+stride, … of a world of size ranks.
+func New(ctx context.Context, carrier Carrier, size, first, stride int) *Host {
+	h := &Host{ctx: ctx, carrier: carrier, began: time.Now(), ranks: make([]*rank, size), failed: make(chan struct{})}
+	for number := first; number < size; number += stride {
+		r := &rank{ledger: transport.Ledger{Rank: number, Size: size}}
+		r.unpinned.L = &r.mu
+		h.ranks[number] = r
+		h.local = append(h.local, r)
+	}
+	// Counted now, so that the host never looks idle before its ranks start.
+	h.live.Store(int64(len(h.local)))
+	h.running.Store(int64(len(h.local)))
+	return h
+}
+
+// Run calls main on each rank and returns when every task has.
+func (h *Host) Run(main func(transport.Task) error) {
+	defer context.AfterFunc(h.ctx, h.CheckContext)()
+	h.CheckContext()
+	for _, r := range h.local {
+		t := newTask(h, r, 0)
+		h.tasks.Go(func() { t.run(main, nil) })
+	}
+	h.tasks.Wait()
+}
+
+// CheckContext fails the world if its context has ended.
+func (h *Host) CheckContext() {
+	if h.ctx.Err() != nil && h.Err() == nil {
+		h.Fail(&transport.Interrupted{Cause: context.Cause(h.ctx), Waits: h.Waits()})
+	}
+}
+
+// Fail ends the world with cause, unless it has failed already.
+func (h *Host) Fail(cause error) {
+	if h.failure.CompareAndSwap(nil, &cause) {
+		close(h.failed)
+	}
+}
+
+// Err returns the world's failure, or nil.
+func (h *Host) Err() error {
+	if cause := h.failure.Load(); cause != nil {
+		return *cause
+	}
+	return nil
+}
+
+// Failed is closed once the world has failed.
+func (h *Host) Failed() <-chan struct{} { return h.failed }
+
+// Idle reports whether every task is blocked or has returned.
+func (h *Host) Idle() bool { return h.running.Load() == 0 }
+
+// Finished reports whether every task has returned.
+func (h *Host) Finished() bool { return h.live.Load() == 0 }
+
+// Waits lists what the ranks are blocked on.
+func (h *Host) Waits() []transport.Wait {
+	var waits []transport.Wait
+	for _, r := range h.local {
+		r.mu.Lock()
+		if h.Err() == nil {
+			waits = r.ledger.AppendWaits(waits)
+		}
+		r.mu.Unlock()
+	}
+	return waits
+}
+
+// Pin keeps the failed waits of a rank from returning until Unpin, so that the
+// caller may use the rank's transfers and their memory. It reports false, and
+// pins nothing, if the world has failed.
+func (h *Host) Pin(number int) bool {
+	r := h.ranks[number]
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if h.Err() != nil {
+		return false
+	}
+	r.pins++
+	return true
+}
+
+// Unpin undoes Pin.
+func (h *Host) Unpin(number int) {
+	r := h.ranks[number]
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.pins--; r.pins == 0 {
+		r.unpinned.Broadcast()
+	}
+}
+
+// Complete ends a transfer of a rank and wakes the task that waits for it.
+func (h *Host) Complete(number int, t *transport.Transfer) {
+	r := h.ranks[number]
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if h.Err() != nil {
+		return
+	}
+	if watcher, ok := r.ledger.Complete(t).(*task); ok && watcher.blocked {
+		// The waker counts the task as running, so the count never dips to zero
+		// while the task is on its way.
+		watcher.blocked = false
+		h.running.Add(1)
+		watcher.wake <- struct{}{}
+	}
+}
+
+// rest takes one task out of the running count.
+func (h *Host) rest() {
+	if h.running.Add(-1) == 0 {
+		h.carrier.OnIdle()
+	}
+}

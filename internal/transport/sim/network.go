@@ -1,0 +1,116 @@
+package sim
+
+import (
+	"container/heap"
+
+	"github.com/ranklab/ranklab/datatype"
+	"github.com/ranklab/ranklab/internal/transport"
+)
+
+// message waits in a mailbox until it is matched, then at its sender's link,
+// then crosses, and then may wait to be reduced.
+type message struct {
+	event
+	transport.Envelope
+	world   *world
+	order   int // of posting
+	data    datatype.Buffer
+	send    *transport.Transfer // nil once the sender is free
+	receive *transport.Transfer
+	arrived bool
+}
+
+func (w *world) send(from *rank, send *transport.Transfer) {
+	w.sent++
+	m := &message{Envelope: send.Envelope(from.ledger.Rank), world: w, order: w.sent, data: send.Data, send: send}
+	m.owner = m
+	if !send.Synchronous && m.data.Len() <= w.machine.EagerBytes {
+		packed, err := send.Packed()
+		if err != nil {
+			w.fail(&transport.RankError{Rank: m.From, Err: err})
+			return
+		}
+		m.data, m.send = packed, nil
+		w.complete(from, send)
+	}
+	box := &w.ranks[m.To].mailbox
+	if receive := box.Claim(m.From, m.Key); receive != nil {
+		m.match(receive)
+	} else {
+		box.Keep(m.From, m.Key, m)
+	}
+}
+
+func (w *world) receive(to *rank, receive *transport.Transfer) {
+	if m, found := to.mailbox.Post(receive); found {
+		m.match(receive)
+	}
+}
+
+func (m *message) match(receive *transport.Transfer) {
+	m.receive = receive
+	if m.From == m.To {
+		m.fire()
+	} else {
+		m.world.ranks[m.From].out.add(m)
+	}
+}
+
+// fire is the message's arrival, and then the end of its reduction if it has one.
+func (m *message) fire() {
+	w := m.world
+	to := &w.ranks[m.To]
+	if !m.arrived {
+		m.arrived = true
+		if err := m.receive.Deliver(m.To, m.data, m.Stamp); err != nil {
+			w.fail(err)
+			return
+		}
+		if m.send != nil {
+			w.complete(&w.ranks[m.From], m.send)
+		}
+		if m.receive.Merge != nil {
+			w.schedule(&m.event, w.reduce(to, m.data.Len()))
+			return
+		}
+	}
+	w.complete(to, m.receive)
+}
+
+// link is the outgoing side of a rank's link. Its event is late, so that it
+// chooses among all the messages that become ready in one instant.
+type link struct {
+	event
+	world *world
+	free  float64 // when the message that it is carrying arrives
+	ready messageHeap
+}
+
+func (l *link) add(m *message) {
+	heap.Push(&l.ready, m)
+	if len(l.ready) == 1 {
+		l.world.schedule(&l.event, max(l.world.now, l.free))
+	}
+}
+
+// fire starts the earliest posted of the ready messages, which queues behind
+// those already on their way to its receiver.
+func (l *link) fire() {
+	w := l.world
+	m := heap.Pop(&l.ready).(*message)
+	to := &w.ranks[m.To]
+	l.free = max(w.now, to.inFree) + w.machine.messageTime(m.From, m.To, m.data.Len())
+	to.inFree = l.free
+	w.schedule(&m.event, l.free)
+	if len(l.ready) > 0 {
+		w.schedule(&l.event, l.free)
+	}
+}
+
+type messageHeap []*message
+
+func (h messageHeap) Len() int           { return len(h) }
+func (h messageHeap) Less(i, j int) bool { return h[i].order < h[j].order }
+func (h messageHeap) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
+func (h *messageHeap) Push(x any)        { *h = append(*h, x.(*message)) }
+func (h *messageHeap) Pop() any          { return popLast((*[]*message)(h)) }

@@ -1,0 +1,118 @@
+// Package sim is the transport whose tasks run one at a time in virtual time.
+// A seed chooses among the legal schedules, and always chooses alike.
+package sim
+
+import (
+	"context"
+	"runtime"
+
+	"github.com/ranklab/ranklab/internal/transport"
+)
+
+// New returns a world of so many ranks on m. Its Run refuses what m.Check does.
+func New(ranks int, m Machine) transport.World { return &world{size: ranks, machine: m} }
+
+type world struct {
+	agenda
+	size    int
+	machine Machine
+	ctx     context.Context
+	ranks   []rank
+	tasks   []*task // those that have not returned
+	started int     // tasks so far
+	sent    int     // messages so far
+	checks  int     // calls of failed so far
+	failure error
+}
+
+type rank struct {
+	ledger        transport.Ledger
+	mailbox       transport.Mailbox[*message]
+	out           link
+	inFree        float64 // when its link has carried in all that is on the way
+	processorFree float64
+	pollers       []*task // the tasks inside Test
+	activity      int     // counts its posts and completions
+}
+
+func (w *world) Size() int { return w.size }
+
+func (w *world) Run(ctx context.Context, main func(transport.Task) error) error {
+	if err := transport.CheckSize(w.size); err != nil {
+		return err
+	}
+	if err := w.machine.Check(w.size); err != nil {
+		return err
+	}
+	w.ctx = ctx
+	w.ties.Seed(w.machine.Seed, 0)
+	w.ranks = make([]rank, w.size)
+	for number := range w.ranks {
+		r := &w.ranks[number]
+		r.ledger = transport.Ledger{Rank: number, Size: w.size}
+		r.out = link{world: w, event: event{late: true, owner: &r.out}}
+		w.start(r, main)
+	}
+	for len(w.tasks) > 0 && !w.failed() {
+		if !w.advance() {
+			w.fail(&transport.Deadlock{Waits: w.waits()})
+		}
+	}
+	// After a failure nothing blocks, so one turn takes a task to its end.
+	for len(w.tasks) > 0 {
+		w.tasks[0].fire()
+	}
+	if w.failure != nil {
+		return w.failure
+	}
+	for i := range w.ranks {
+		if m, found := w.ranks[i].mailbox.Stray(); found {
+			return &transport.Unreceived{Envelope: m.Envelope}
+		}
+	}
+	return nil
+}
+
+// fail ends the world with cause, if that is the first error.
+func (w *world) fail(cause error) {
+	if w.failure == nil {
+		w.failure = cause
+	}
+}
+
+// failed reports whether the world has failed, as it does when its context ends.
+func (w *world) failed() bool {
+	if w.checks++; w.checks%(1<<14) == 0 {
+		runtime.Gosched() // WASM has no preemption, and a deadline's timer needs a turn
+	}
+	if w.failure == nil && w.ctx.Err() != nil {
+		w.failure = &transport.Interrupted{Cause: context.Cause(w.ctx), Waits: w.waits()}
+	}
+	return w.failure != nil
+}
+
+func (w *world) waits() []transport.Wait {
+	var waits []transport.Wait
+	for i := range w.ranks {
+		waits = w.ranks[i].ledger.AppendWaits(waits)
+	}
+	return waits
+}
+
+// complete ends a transfer of r, and wakes the tasks that may care.
+func (w *world) complete(r *rank, t *transport.Transfer) {
+	r.activity++
+	if watcher, ok := r.ledger.Complete(t).(*task); ok {
+		watcher.wakeAt(w.now)
+	}
+	for _, poller := range r.pollers {
+		poller.wakeAt(w.now)
+	}
+}
+
+// reduce takes r's processor for a reduction, and returns when that ends.
+func (w *world) reduce(r *rank, bytes int) float64 {
+	number := r.ledger.Rank
+	r.processorFree = w.machine.finish(number, max(w.now, r.processorFree), w.machine.reductionTime(number, bytes))
+	return r.processorFree
+}

@@ -1,0 +1,179 @@
+package sim
+
+import (
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/ranklab/ranklab/internal/transport"
+)
+
+const (
+	// patience is how often a task may call Test in vain while nothing happens on
+	// its rank. The next call blocks until something does, which lets a deadlock show.
+	patience = 10_000
+	// A vain Test takes shortestPoll seconds, and each next one twice as long up
+	// to maxDoublings, so that a loop gets through any wait in few turns.
+	shortestPoll = 1e-9
+	maxDoublings = 24
+)
+
+type task struct {
+	event
+	world *world
+	rank  *rank
+	age   int                 // how many tasks started before it
+	index int                 // in world.tasks
+	join  *transport.Transfer // nil for a rank's first task
+
+	resume  func() (struct{}, bool)
+	suspend func(struct{}) bool
+
+	seenActivity int // rank.activity at its last vain Test
+	vainTests    int // since then
+	doublings    int
+}
+
+// start adds a task that runs main on r.
+func (w *world) start(r *rank, main func(transport.Task) error) *task {
+	t := &task{world: w, rank: r, age: w.started, index: len(w.tasks)}
+	t.owner = t
+	w.started++
+	w.tasks = append(w.tasks, t)
+	// Every coroutine is run to its end, so none needs stopping.
+	t.resume, _ = iter.Pull(func(suspend func(struct{}) bool) {
+		t.suspend = suspend
+		t.end(transport.Call(main, t))
+	})
+	t.wakeAt(w.now)
+	return t
+}
+
+func (t *task) end(err error) {
+	w := t.world
+	switch {
+	case err != nil || w.failure != nil:
+		w.fail(err)
+	case t.join != nil:
+		w.complete(t.rank, t.join)
+	default:
+		w.fail(t.rank.ledger.Close())
+	}
+	if last := popLast(&w.tasks); last != t {
+		w.tasks[t.index], last.index = last, t.index
+	}
+}
+
+// fire runs the task until it blocks or returns.
+func (t *task) fire() { t.resume() }
+
+// wakeAt gives the task a turn at a time, or after the stall that covers it.
+func (t *task) wakeAt(at float64) {
+	t.world.schedule(&t.event, t.world.machine.finish(t.Rank(), at, 0))
+}
+
+func (t *task) Rank() int { return t.rank.ledger.Rank }
+
+func (t *task) Send(send *transport.Transfer) {
+	if t.open(send, transport.Sending) {
+		t.world.send(t.rank, send)
+	}
+}
+
+func (t *task) Recv(receive *transport.Transfer) {
+	if t.open(receive, transport.Receiving) {
+		t.world.receive(t.rank, receive)
+	}
+}
+
+func (t *task) open(transfer *transport.Transfer, kind transport.Kind) bool {
+	if t.world.failure == nil {
+		t.rank.activity++
+		t.world.fail(t.rank.ledger.Open(transfer, kind))
+	}
+	return t.world.failure == nil
+}
+
+func (t *task) Go(main func(transport.Task) error) *transport.Transfer {
+	ledger := &t.rank.ledger
+	if t.world.failure != nil {
+		ledger = &transport.Ledger{Rank: t.Rank()} // the rank's own is off limits now
+	}
+	child := t.world.start(t.rank, main)
+	child.join = ledger.OpenTask(child)
+	return child.join
+}
+
+func (t *task) WaitAny(transfers ...*transport.Transfer) (int, error) {
+	first, err := t.report(transfers)
+	if first >= 0 || err != nil {
+		return first, err
+	}
+	t.block(transfers)
+	return t.report(transfers)
+}
+
+func (t *task) Test(transfer *transport.Transfer) (bool, error) {
+	transfers := []*transport.Transfer{transfer}
+	first, err := t.report(transfers)
+	if first >= 0 || err != nil {
+		return first >= 0, err
+	}
+	r := t.rank
+	if t.seenActivity != r.activity {
+		t.seenActivity, t.vainTests, t.doublings = r.activity, 0, 0
+	}
+	if t.vainTests++; t.vainTests <= patience {
+		t.wakeAt(t.world.now + math.Ldexp(shortestPoll, t.doublings))
+		t.doublings = min(t.doublings+1, maxDoublings)
+	}
+	r.pollers = append(r.pollers, t)
+	t.block(transfers)
+	r.pollers = slices.DeleteFunc(r.pollers, func(poller *task) bool { return poller == t })
+	first, err = t.report(transfers)
+	return first >= 0, err
+}
+
+// block suspends the task until it is woken or the world fails.
+func (t *task) block(transfers []*transport.Transfer) {
+	t.rank.ledger.Watch(transfers, t)
+	t.suspend(struct{}{})
+	if t.world.failure == nil {
+		t.rank.ledger.Watch(transfers, nil)
+	}
+}
+
+// report returns the index of the first of transfers to complete, or -1.
+func (t *task) report(transfers []*transport.Transfer) (int, error) {
+	w := t.world
+	if !w.failed() {
+		first, err := t.rank.ledger.Report(transfers)
+		if err == nil {
+			return first, nil
+		}
+		w.fail(err)
+	}
+	// Only younger tasks are finished here, so none of them is the caller of this one.
+	for child := range transport.Tasks[*task](transfers) {
+		if child.age > t.age {
+			child.fire()
+		}
+	}
+	return -1, w.failure
+}
+
+func (t *task) Fail(cause error) error {
+	t.world.fail(cause)
+	return t.world.failure
+}
+
+func (t *task) Compute(bytes int) {
+	if bytes <= 0 || t.world.failure != nil {
+		return
+	}
+	t.doublings = 0 // a task that computes between Tests isn't spinning
+	t.wakeAt(t.world.reduce(t.rank, bytes))
+	t.suspend(struct{}{})
+}
+
+func (t *task) Now() float64 { return t.world.now }

@@ -1,0 +1,109 @@
+package transport
+
+import (
+	"fmt"
+	"path"
+
+	"github.com/ranklab/ranklab/datatype"
+)
+
+// Key is what a send and a receive must share, besides their two ranks, to
+// match. Transfers with one key between one pair match in the order posted.
+type Key struct {
+	Context int // the communicator
+	Call    int // which collective call on it; 0 for point-to-point messages
+	Tag     int
+}
+
+// Stamp travels with a message, so that a trace can join its two ends.
+type Stamp struct {
+	Serial int // counts the sender's messages
+	Step   int
+}
+
+// Site is a line of source. The zero Site is unknown.
+type Site struct {
+	File string
+	Line int
+}
+
+// suffix is the site as it follows a clause: " (ring.go:12)", or nothing.
+func (s Site) suffix() string {
+	if s.File == "" {
+		return ""
+	}
+	return fmt.Sprintf(" (%s:%d)", path.Base(s.File), s.Line)
+}
+
+// Fit says how long a message a receive accepts.
+type Fit uint8
+
+const (
+	// Exact accepts a message as long as the buffer.
+	Exact Fit = iota
+	// UpTo accepts a shorter one too.
+	UpTo
+	// Any accepts any length, into new memory that replaces Data.
+	Any
+)
+
+// Merge makes a receive reduce what arrives instead of storing it.
+type Merge struct {
+	Reducer     datatype.Reducer
+	Mine        datatype.Buffer // the other operand
+	ArrivedLeft bool
+}
+
+// Transfer is one send or one receive. Its poster may zero it and use it again
+// once a wait has reported it.
+type Transfer struct {
+	Peer int
+	Key  Key
+	Data datatype.Buffer
+	Site Site // where it was posted, for reports
+
+	Synchronous bool   // a send that completes only once it is matched
+	Fit         Fit    // for a receive
+	Merge       *Merge // for a receive, or nil
+
+	Stamp  Stamp // given to a send; filled in on a receive
+	Length int   // filled in on a receive: the bytes that arrived
+
+	entry entry // kept by the rank's Ledger
+}
+
+// Admit checks that a message of length bytes fits t, a receive that rank posted.
+func (t *Transfer) Admit(rank, length int) error {
+	room := t.Data.Len()
+	if t.Fit == Any || length == room || length < room && t.Fit == UpTo {
+		return nil
+	}
+	return fmt.Errorf("rank %d sent %d bytes where rank %d expected %d; give both the same count and type", t.Peer, length, rank, room)
+}
+
+// Deliver puts a message into t, a receive that rank posted. A panic in the
+// operator is returned as that rank's error, whichever thread ran it.
+func (t *Transfer) Deliver(rank int, message datatype.Buffer, stamp Stamp) (err error) {
+	defer catch(rank, &err)
+	t.Stamp, t.Length = stamp, message.Len()
+	if err := t.Admit(rank, t.Length); err != nil {
+		return err
+	}
+	if t.Fit == Any {
+		t.Data = datatype.Of(make([]byte, t.Length))
+	}
+	switch m := t.Merge; {
+	case m == nil:
+		return datatype.Copy(t.Data.Range(0, t.Length), message)
+	case m.ArrivedLeft:
+		return m.Reducer.Apply(t.Data, message, m.Mine)
+	default:
+		return m.Reducer.Apply(t.Data, m.Mine, message)
+	}
+}
+
+// Packed returns a private copy of the data that t sends.
+func (t *Transfer) Packed() (datatype.Buffer, error) {
+	packed := datatype.Of(make([]byte, t.Data.Len()))
+	return packed, datatype.Copy(packed, t.Data)
+}

@@ -1,0 +1,43 @@
+// Package transport is what carries messages between ranks: one small
+// interface, and the parts that its implementations share.
+package transport
+
+import "context"
+
+// World is a set of ranks that can reach each other. It is run once.
+type World interface {
+	// Size is the number of ranks, wherever they run.
+	Size() int
+	// Run calls main as the first task of each rank that runs here, and returns
+	// when every task has. The first error, a panic, a deadlock or the end of
+	// ctx fails the world: every wait on every rank then returns that cause, and
+	// so does Run.
+	Run(ctx context.Context, main func(Task) error) error
+}
+
+// Task is one thread of control on a rank. Only that thread calls its methods.
+type Task interface {
+	Rank() int
+	// Send and Recv start a transfer and return at once. The transfer and its
+	// memory belong to the transport until a wait has reported it or failed.
+	Send(*Transfer)
+	Recv(*Transfer)
+	// Go starts main as another task of this rank. The transfer that it returns
+	// completes when main does; an error from main fails the world.
+	Go(main func(Task) error) *Transfer
+	// WaitAny blocks until one of transfers is complete, and returns the index of
+	// the one that completed first. An error is the world's failure, and means
+	// that no other rank will touch the memory of any transfer of this rank.
+	// Any task of a rank may wait for that rank's transfers, one task at a time.
+	// A failed wait for a task started after this one also waits for it to end.
+	WaitAny(transfers ...*Transfer) (int, error)
+	// Test reports whether a transfer is complete, after letting others run.
+	Test(*Transfer) (bool, error)
+	// Fail ends the world with cause, unless it has failed already. It returns
+	// the cause that stands, with the same promise about memory as WaitAny.
+	Fail(cause error) error
+	// Compute accounts for reducing so many bytes. Only virtual time notices.
+	Compute(bytes int)
+	// Now is the time in seconds since the world began, virtual or real.
+	Now() float64
+}
