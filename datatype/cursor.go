@@ -53,8 +53,7 @@ func (c *Cursor) Seek(position int) error {
 	if position < 0 || position > c.hi-c.lo {
 		return fmt.Errorf("position %d is outside the %d packed bytes of the layout", position, c.hi-c.lo)
 	}
-	c.pos = c.lo + position
-	c.locate()
+	c.skip(position - c.Position())
 	return nil
 }
 
@@ -111,30 +110,6 @@ func partAt(parts []block, pos int) int {
 	return lo
 }
 
-// A stripe is count runs of size bytes, stride apart.
-type stripe struct{ offset, size, count, stride int }
-
-// stripe returns the equal runs that start at the cursor, which is not at the end.
-func (c *Cursor) stripe() stripe {
-	size, remaining := c.runs.size, c.Remaining()
-	if c.left < size || remaining < size {
-		return stripe{offset: c.at, size: min(c.left, remaining), count: 1}
-	}
-	count := c.runs.more + 1
-	if count*size > remaining {
-		count = remaining / size
-	}
-	return stripe{c.at, size, count, c.runs.stride}
-}
-
-// cut returns the first pieces of s that have the given size, at most s.size.
-func (s stripe) cut(size int) stripe {
-	if size < s.size {
-		return stripe{s.offset, size, s.size / size, size}
-	}
-	return s
-}
-
 // advance passes count pieces of size bytes: either within the current run, or whole runs of the stripe.
 func (c *Cursor) advance(size, count int) {
 	n := size * count
@@ -167,17 +142,4 @@ func (c *Cursor) nextPart() {
 	}
 	b := &c.parts[c.part]
 	c.runs, c.at, c.left = level{b.size, b.stride, b.count - 1}, c.item+b.offset, b.size
-}
-
-// lockstep advances two cursors by the most that has one shape in both: pieces
-// as long as the shorter of their current runs. It returns where those lie.
-func lockstep(a, b *Cursor) (inA, inB stripe) {
-	inA, inB = a.stripe(), b.stripe()
-	size := min(inA.size, inB.size)
-	inA, inB = inA.cut(size), inB.cut(size)
-	count := min(inA.count, inB.count)
-	inA.count, inB.count = count, count
-	a.advance(size, count)
-	b.advance(size, count)
-	return inA, inB
 }

@@ -62,19 +62,69 @@ func (b Buffer) transfer(packed []byte, way direction) {
 		}
 		return
 	}
+	m := mover{b.mem, b.origin, packed, way}
 	c := b.Cursor()
 	for c.Remaining() > 0 {
-		s := c.stripe()
-		b.move(s, packed, c.Position(), s.size, way)
-		c.advance(s.size, s.count)
+		if items := c.smallItems(); items > 1 {
+			m.moveItems(&c, items)
+		} else if runs := c.listedRuns(); len(runs) > 1 {
+			m.moveListed(&c, runs)
+		} else {
+			s := c.stripe()
+			m.move(s, c.Position(), s.size)
+			c.advance(s.size, s.count)
+		}
 	}
 }
 
-// move transfers the runs of s, whose places in packed start at pos and are step apart.
-func (b *Buffer) move(s stripe, packed []byte, pos, step int, way direction) {
-	if way == packing {
-		copyStrided(packed, pos, step, b.mem, b.origin+s.offset, s.stride, s.size, s.count)
+// A mover carries bytes one way between a layout's memory and its packed data.
+type mover struct {
+	mem    []byte
+	origin int
+	packed []byte
+	way    direction
+}
+
+// move transfers the runs of s, whose packed places start at pos and are step apart.
+func (m *mover) move(s stripe, pos, step int) {
+	if m.way == packing {
+		copyStrided(m.packed, pos, step, m.mem, m.origin+s.offset, s.stride, s.size, s.count)
 	} else {
-		copyStrided(b.mem, b.origin+s.offset, s.stride, packed, pos, step, s.size, s.count)
+		copyStrided(m.mem, m.origin+s.offset, s.stride, m.packed, pos, step, s.size, s.count)
 	}
+}
+
+// moveItems transfers whole items, such as padded structs, one field at a time.
+// That turns runs of changing size into stripes. A batch of items is small
+// enough to stay in the cache from the first field to the last.
+func (m *mover) moveItems(c *Cursor, items int) {
+	const batchBytes = 4 << 10
+	size, stride := c.group.size, c.group.stride
+	batch := max(batchBytes/max(size, abs(stride)), 8)
+	for done := 0; done < items; done += batch {
+		item, pos, count := c.item+done*stride, c.Position()+done*size, min(batch, items-done)
+		for i := range c.parts {
+			field := &c.parts[i]
+			for run := range field.count {
+				m.move(stripe{item + field.offset + run*field.stride, field.size, count, stride}, pos, size)
+				pos += field.size
+			}
+		}
+	}
+	c.skip(items * size)
+}
+
+// moveListed transfers single runs, as an indexed type has, without stopping the cursor at each.
+func (m *mover) moveListed(c *Cursor, runs []block) {
+	item, pos := m.origin+c.item, c.Position()
+	for i := range runs {
+		first, size := item+runs[i].offset, runs[i].size
+		if m.way == packing {
+			copy(m.packed[pos:pos+size], m.mem[first:first+size])
+		} else {
+			copy(m.mem[first:first+size], m.packed[pos:pos+size])
+		}
+		pos += size
+	}
+	c.skipListed(len(runs), pos-c.Position())
 }

@@ -14,6 +14,9 @@ import (
 // MaxDepth is how many constructors may enclose a primitive.
 const MaxDepth = 64
 
+// mostTypes bounds the memory that a long text can make its reader allocate.
+const mostTypes = 1 << 18
+
 // ErrTooDeep refuses a nesting beyond MaxDepth.
 var ErrTooDeep = fmt.Errorf("the type is nested more than %d levels deep", MaxDepth)
 
@@ -42,6 +45,7 @@ func Parse(text string) (*Node, error) {
 type parser struct {
 	text   string
 	at     int
+	types  int
 	inside string // the constructor whose arguments are being read
 	err    *Error
 }
@@ -49,6 +53,10 @@ type parser struct {
 func (p *parser) node(depth int) *Node {
 	word := p.word("a type")
 	if p.err != nil {
+		return nil
+	}
+	if p.types++; p.types > mostTypes {
+		p.fail(word, fmt.Errorf("the expression names more than %d types", mostTypes))
 		return nil
 	}
 	name, err := canonicalName(p.textOf(word))
