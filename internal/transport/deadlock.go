@@ -9,7 +9,7 @@ import (
 type Wait struct {
 	Rank, Peer int
 	Send       bool // false for a receive
-	Site       Site
+	Site       Site // its file has no folder
 }
 
 func (w Wait) String() string {

@@ -22,6 +22,7 @@ const (
 type entry struct {
 	kind         Kind
 	open         bool   // posted, and not yet reported by a wait
+	polled       bool   // Test has found it incomplete
 	completed    uint64 // its turn among the rank's completions; 0 until then
 	watcher      any    // the task that waits for it
 	task         any    // the task whose end completes it
@@ -127,12 +128,16 @@ func (l *Ledger) Report(transfers []*Transfer) (int, error) {
 	return first, nil
 }
 
-// AppendWaits adds the messages that the rank is waiting for, oldest first.
-func (l *Ledger) AppendWaits(waits []Wait) []Wait {
+// Polled records that Test has found t incomplete.
+func (l *Ledger) Polled(t *Transfer) { t.entry.polled = true }
+
+// AppendWaits adds the messages that the rank is waiting for, oldest first. With
+// polled it also adds those that it has tested, which can't be part of a deadlock.
+func (l *Ledger) AppendWaits(waits []Wait, polled bool) []Wait {
 	start := len(waits)
 	for t := l.newest; t != nil; t = t.entry.older {
-		if e := &t.entry; e.watcher != nil && e.completed == 0 && e.kind != joining {
-			waits = append(waits, Wait{Rank: l.Rank, Peer: t.Peer, Send: e.kind == Sending, Site: t.Site})
+		if e := &t.entry; (e.watcher != nil || polled && e.polled) && e.completed == 0 && e.kind != joining {
+			waits = append(waits, Wait{Rank: l.Rank, Peer: t.Peer, Send: e.kind == Sending, Site: t.Site.Short()})
 		}
 	}
 	slices.Reverse(waits[start:])

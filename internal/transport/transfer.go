@@ -27,12 +27,18 @@ type Site struct {
 	Line int
 }
 
+// Short returns the site without its file's folder, as reports give it.
+func (s Site) Short() Site {
+	_, s.File = path.Split(s.File)
+	return s
+}
+
 // suffix is the site as it follows a clause: " (ring.go:12)", or nothing.
 func (s Site) suffix() string {
 	if s.File == "" {
 		return ""
 	}
-	return fmt.Sprintf(" (%s:%d)", path.Base(s.File), s.Line)
+	return fmt.Sprintf(" (%s:%d)", s.Short().File, s.Line)
 }
 
 // Fit says how long a message a receive accepts.

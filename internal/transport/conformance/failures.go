@@ -140,7 +140,7 @@ func deadlockCycle(s suite) {
 	} {
 		var waits []transport.Wait
 		for r := range ranks {
-			waits = append(waits, transport.Wait{Rank: r, Peer: (r + 1) % ranks, Send: true, Site: site})
+			waits = append(waits, transport.Wait{Rank: r, Peer: (r + 1) % ranks, Send: true, Site: transport.Site{File: "ring.go", Line: 12}})
 		}
 		err := s.fails(ranks, want, func(r rank) error {
 			err := r.send(&transport.Transfer{Peer: (r.Rank() + 1) % ranks, Synchronous: true, Site: site})
@@ -160,6 +160,9 @@ func deadlockChain(s suite) {
 	_ = s.fails(3, want, func(r rank) error {
 		if r.Rank() == 2 {
 			return nil
+		}
+		if _, err := r.Test(r.irecv(transfer(0, 5, nil))); err != nil { // tested, but not waited for
+			return err
 		}
 		return r.wait(r.spawn(func(r rank) error { return r.await(r.Rank() + 1) }))
 	})

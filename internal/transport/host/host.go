@@ -74,7 +74,7 @@ func (h *Host) Run(main func(transport.Task) error) {
 // CheckContext fails the world if its context has ended.
 func (h *Host) CheckContext() {
 	if h.ctx.Err() != nil && h.Err() == nil {
-		h.Fail(&transport.Interrupted{Cause: context.Cause(h.ctx), Waits: h.Waits()})
+		h.Fail(&transport.Interrupted{Cause: context.Cause(h.ctx), Waits: h.waits(true)})
 	}
 }
 
@@ -103,12 +103,14 @@ func (h *Host) Idle() bool { return h.running.Load() == 0 }
 func (h *Host) Finished() bool { return h.live.Load() == 0 }
 
 // Waits lists what the ranks are blocked on.
-func (h *Host) Waits() []transport.Wait {
+func (h *Host) Waits() []transport.Wait { return h.waits(false) }
+
+func (h *Host) waits(polled bool) []transport.Wait {
 	var waits []transport.Wait
 	for _, r := range h.local {
 		r.mu.Lock()
 		if h.Err() == nil {
-			waits = r.ledger.AppendWaits(waits)
+			waits = r.ledger.AppendWaits(waits, polled)
 		}
 		r.mu.Unlock()
 	}

@@ -124,7 +124,9 @@ func (t *task) look(transfers []*transport.Transfer, block bool) (first int, err
 	ok := t.enter(func() (err error) {
 		if first, err = t.rank.ledger.Report(transfers); first < 0 && err == nil {
 			t.rank.ledger.Watch(transfers, t)
-			t.blocked = block
+			if t.blocked = block; !block {
+				t.rank.ledger.Polled(transfers[0])
+			}
 		}
 		return err
 	})

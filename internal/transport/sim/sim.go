@@ -55,7 +55,7 @@ func (w *world) Run(ctx context.Context, main func(transport.Task) error) error 
 	}
 	for len(w.tasks) > 0 && !w.failed() {
 		if !w.advance() {
-			w.fail(&transport.Deadlock{Waits: w.waits()})
+			w.fail(&transport.Deadlock{Waits: w.waits(false)})
 		}
 	}
 	// After a failure nothing blocks, so one turn takes a task to its end.
@@ -86,15 +86,15 @@ func (w *world) failed() bool {
 		runtime.Gosched() // WASM has no preemption, and a deadline's timer needs a turn
 	}
 	if w.failure == nil && w.ctx.Err() != nil {
-		w.failure = &transport.Interrupted{Cause: context.Cause(w.ctx), Waits: w.waits()}
+		w.failure = &transport.Interrupted{Cause: context.Cause(w.ctx), Waits: w.waits(true)}
 	}
 	return w.failure != nil
 }
 
-func (w *world) waits() []transport.Wait {
+func (w *world) waits(polled bool) []transport.Wait {
 	var waits []transport.Wait
 	for i := range w.ranks {
-		waits = w.ranks[i].ledger.AppendWaits(waits)
+		waits = w.ranks[i].ledger.AppendWaits(waits, polled)
 	}
 	return waits
 }

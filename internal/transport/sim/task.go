@@ -127,6 +127,7 @@ func (t *task) Test(transfer *transport.Transfer) (bool, error) {
 		t.wakeAt(t.world.now + math.Ldexp(shortestPoll, t.doublings))
 		t.doublings = min(t.doublings+1, maxDoublings)
 	}
+	r.ledger.Polled(transfer)
 	r.pollers = append(r.pollers, t)
 	t.block(transfers)
 	r.pollers = slices.DeleteFunc(r.pollers, func(poller *task) bool { return poller == t })

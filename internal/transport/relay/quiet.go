@@ -1,0 +1,162 @@
+package relay
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/ranklab/ranklab/internal/transport"
+)
+
+// How a room learns that it has finished or is deadlocked: an idle seat reports
+// to seat 0 how much traffic it has sent to each seat and received from each.
+// Only traffic wakes an idle seat. So if the latest reports agree on every pair,
+// no seat has woken since and none ever will: the first to wake would have needed
+// a frame that its sender's report counts and its own doesn't. Seat 0 then asks
+// every seat for its account, and announces their sum as the verdict.
+
+// tally is seat 0's knowledge of the room.
+type tally struct {
+	reports  [MaxSeats]*[MaxSeats]counts
+	inquired bool
+	accounts [MaxSeats]*account
+}
+
+type counts struct{ sent, received int }
+
+// account is how some ranks stand when nothing more can happen.
+type account struct {
+	blocked bool // a task has not returned
+	waits   []transport.Wait
+	stray   *transport.Envelope // a message that was never received
+}
+
+// maxWaits is how many waits a seat reports besides the oldest of each rank.
+const maxWaits = 1024
+
+// idleReport is called with s.mu held.
+func (s *seat) idleReport() []byte {
+	frame := newFrame(kindIdle, s.index, 0)
+	for i := range s.peers {
+		frame = frame.ints(s.peers[i].sent, s.peers[i].received)
+	}
+	return frame
+}
+
+func (s *seat) onIdleReport(from int, body *decoder) error {
+	var report [MaxSeats]counts
+	for i := range s.peers {
+		report[i] = counts{sent: body.int(), received: body.int()}
+	}
+	if !body.whole() {
+		return errMalformed
+	}
+	s.tally.reports[from%len(s.peers)] = &report
+	if !s.tally.inquired && s.tally.quiet(len(s.peers)) {
+		s.tally.inquired = true
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.sendUrgent(newFrame(kindInquiry, 0, Everyone))
+	}
+	return nil
+}
+
+func (t *tally) quiet(seats int) bool {
+	if slices.Contains(t.reports[:seats], nil) {
+		return false
+	}
+	for from := range seats {
+		for to := range seats {
+			if t.reports[from][to].sent != t.reports[to][from].received {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (s *seat) onInquiry(body *decoder) error {
+	if !body.whole() || s.answered {
+		return errMalformed
+	}
+	s.answered = true
+	a := account{blocked: !s.host.Finished()}
+	for _, w := range s.host.Waits() {
+		if n := len(a.waits); n < maxWaits || a.waits[n-1].Rank != w.Rank {
+			a.waits = append(a.waits, w)
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for i := range s.mailboxes {
+		if m, found := s.mailboxes[i].Stray(); found {
+			a.stray = &m.Envelope
+			break
+		}
+	}
+	s.sendUrgent(newFrame(kindAccount, s.index, 0).account(a))
+	return nil
+}
+
+func (s *seat) onAccount(from int, body *decoder) error {
+	a := body.account(s.size, maxWaits+len(s.mailboxes))
+	seat, accounts := from%len(s.peers), s.tally.accounts[:len(s.peers)]
+	posing := slices.ContainsFunc(a.waits, func(w transport.Wait) bool { return w.Rank%len(s.peers) != seat })
+	if !body.whole() || posing || !s.tally.inquired || accounts[seat] != nil {
+		return errMalformed
+	}
+	if accounts[seat] = &a; !slices.Contains(accounts, nil) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.sendUrgent(newFrame(kindVerdict, 0, Everyone).account(sum(accounts)))
+	}
+	return nil
+}
+
+func sum(accounts []*account) (total account) {
+	for _, a := range accounts {
+		total.blocked = total.blocked || a.blocked
+		total.waits = append(total.waits, a.waits...)
+		if a.stray != nil && (total.stray == nil || a.stray.To < total.stray.To) {
+			total.stray = a.stray
+		}
+	}
+	slices.SortStableFunc(total.waits, func(a, b transport.Wait) int { return cmp.Compare(a.Rank, b.Rank) })
+	return total
+}
+
+func (s *seat) onVerdict(body *decoder) error {
+	verdict := body.account(s.size, len(s.peers)*(maxWaits+len(s.mailboxes)))
+	switch {
+	case !body.whole() || !s.answered || !verdict.blocked && !s.host.Finished():
+		return errMalformed
+	case verdict.blocked:
+		s.end(&transport.Deadlock{Waits: verdict.waits})
+	case verdict.stray != nil:
+		s.end(&transport.Unreceived{Envelope: *verdict.stray})
+	default:
+		s.end(nil)
+	}
+	return nil
+}
+
+func (e encoder) account(a account) encoder {
+	e = e.flag(a.blocked).ints(len(a.waits))
+	for _, w := range a.waits {
+		e = e.ints(w.Rank, w.Peer).flag(w.Send).site(w.Site)
+	}
+	if a.stray == nil {
+		return e.flag(false)
+	}
+	return e.flag(true).ints(a.stray.From, a.stray.To).envelope(*a.stray)
+}
+
+func (d *decoder) account(ranks, mostWaits int) account {
+	a := account{blocked: d.flag()}
+	for n := d.upTo(mostWaits); n > 0 && !d.bad; n-- {
+		a.waits = append(a.waits, transport.Wait{Rank: d.upTo(ranks - 1), Peer: d.upTo(ranks - 1), Send: d.flag(), Site: d.site()})
+	}
+	if d.flag() {
+		a.stray = new(d.envelope(d.upTo(ranks-1), d.upTo(ranks-1)))
+	}
+	return a
+}
