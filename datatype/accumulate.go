@@ -89,10 +89,16 @@ func (r Reducer) accumulate(target, origin Buffer) error {
 	if targetDirect && originDirect || r.op.table == nil || !loadsUnaligned {
 		return r.Apply(target, target, origin)
 	}
+	fold := foldFor(r.op.code, target.t.primitive.kind)
 	into, from := target.Cursor(), origin.Cursor()
 	for into.Remaining() > 0 {
 		t, o := lockstep(&into, &from)
 		to, at := target.origin+t.offset, origin.origin+o.offset
+		if fold != nil && t.size <= longestFolded*r.operand {
+			fold(r.op.code, checkedRuns(target.mem, to, t.stride, t.size, t.count),
+				checkedRuns(origin.mem, at, o.stride, o.size, o.count), t.size, t.count)
+			continue
+		}
 		for range t.count {
 			run := target.mem[to : to+t.size]
 			r.kernel(run, run, origin.mem[at:at+t.size])

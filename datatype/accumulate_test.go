@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/json"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/ranklab/ranklab/datatype"
@@ -162,5 +164,35 @@ func TestAccumulatePutsTheTargetOnTheLeft(t *testing.T) {
 	check(datatype.Accumulate(target, origin, datatype.Matmul))
 	if want := []uint32{2, 99, 3, 99, 4, 99, 7}; !slices.Equal(memory, want) {
 		t.Errorf("got %v, want %v", memory, want)
+	}
+}
+
+// Short runs, long runs and whole buffers take three different loops.
+func TestAccumulateAgreesWithApplyForEveryOperator(t *testing.T) {
+	for name := range strings.FieldsSeq(everyPrimitive) {
+		for _, shape := range []string{"vector(9,1,2,%s)", "vector(3,3,4,%s)", "vector(3,17,19,%s)"} {
+			expr := fmt.Sprintf(shape, name)
+			for _, op := range datatype.Ops() {
+				r, err := op.On(parse(t, expr))
+				if err != nil {
+					continue
+				}
+				got, want, origin := patterned(t, expr, 4), patterned(t, expr, 4), patterned(t, " "+expr, 4)
+				gotMem, _ := got.Memory()
+				wantMem, _ := want.Memory()
+				originMem, _ := origin.Memory()
+				// Zeros matter to the logical operators, and a cleared bit 6 keeps out NaN, whose payload may vary.
+				clear(originMem[:len(originMem)/3])
+				for i := range gotMem {
+					gotMem[i], wantMem[i] = gotMem[i]&^0x40, wantMem[i]&^0x40
+					originMem[i] &^= 0x40
+				}
+				check(datatype.Accumulate(got, origin, op))
+				check(r.Apply(want, want, origin))
+				if !bytes.Equal(gotMem, wantMem) {
+					t.Errorf("%s on %s: Accumulate and Apply differ", op, expr)
+				}
+			}
+		}
 	}
 }

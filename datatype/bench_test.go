@@ -18,8 +18,13 @@ func BenchmarkMakeMeasureAndSeekAHugeType(b *testing.B) {
 
 func BenchmarkBytesOfARange(b *testing.B) {
 	buffer := datatype.Of(make([]float64, 16))
-	for b.Loop() {
-		buffer.Range(8, 64).Bytes()
+	total := 0
+	for range b.N { // b.Loop would keep each intermediate Buffer in memory
+		data, _ := buffer.Range(8, 64).Bytes()
+		total += len(data)
+	}
+	if total != 56*b.N {
+		b.Fatal("the range has the wrong length")
 	}
 }
 

@@ -72,13 +72,18 @@ func (b Buffer) Memory() (mem []byte, origin int) { return b.mem, b.origin }
 func (b Buffer) Range(lo, hi int) Buffer {
 	hi = max(min(hi, b.hi-b.lo), 0)
 	lo = max(min(lo, hi), 0)
-	b.lo, b.hi = b.lo+lo, b.lo+hi
-	return b
+	return Buffer{b.mem, b.t, b.origin, b.count, b.lo + lo, b.lo + hi}
 }
 
 // Bytes returns b's data in place and true if it is one run of memory, as an
 // empty buffer is. Its cost does not depend on b's length.
-func (b Buffer) Bytes() ([]byte, bool) {
+//
+//go:noinline
+func (b Buffer) Bytes() ([]byte, bool) { return b.bytes() }
+
+// bytes takes a pointer, and Bytes is not inlined, because a copy of b through
+// memory costs more than the rest of the call.
+func (b *Buffer) bytes() ([]byte, bool) {
 	if b.lo == b.hi {
 		return nil, true
 	}
@@ -89,7 +94,7 @@ func (b Buffer) Bytes() ([]byte, bool) {
 	return b.mem[first+b.lo : first+b.hi : first+b.hi], true
 }
 
-func (b Buffer) soleRun() ([]byte, bool) {
+func (b *Buffer) soleRun() ([]byte, bool) {
 	c := b.Cursor()
 	run, _ := c.Next(b.Len())
 	if run.Len < b.Len() {

@@ -2,6 +2,7 @@ package datatype_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -141,6 +142,12 @@ func TestLayoutsLongerThanABatch(t *testing.T) {
 		b := patterned(t, expr, count)
 		checkAgainstRuns(t, b)
 		checkAgainstRuns(t, b.Range(7, b.Len()-5))
+
+		copied, got, want := patterned(t, "hvector(40000,3,5,byte)", 1).Range(1, 1+b.Len()), make([]byte, b.Len()), make([]byte, b.Len())
+		check(errors.Join(datatype.Copy(copied, b), copied.Pack(got), b.Pack(want)))
+		if !bytes.Equal(got, want) {
+			t.Errorf("%.40s is copied wrongly", expr)
+		}
 	}
 }
 
@@ -163,7 +170,7 @@ func TestMovingDataAllocatesNothing(t *testing.T) {
 		"accumulate packed": func() error { return datatype.AccumulatePacked(column, packed, face.Type(), datatype.Sum) },
 		"overlaps": func() error {
 			if column.Range(0, 80).Overlaps(column.Range(80, 160)) || column.Overlaps(face) {
-				return fmt.Errorf("separate data is said to overlap")
+				return errors.New("separate data is said to overlap")
 			}
 			return nil
 		},

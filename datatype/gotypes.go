@@ -138,11 +138,6 @@ func bytesOf[T any](slice []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(slice))), len(slice)*sizeOf[T]())
 }
 
-// valuesIn views mem as values of T, which holds no pointers.
-func valuesIn[T any](mem []byte) []T {
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(mem))), len(mem)/sizeOf[T]())
-}
-
 func sizeOf[T any]() int {
 	var value *T
 	return int(unsafe.Sizeof(*value))

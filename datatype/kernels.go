@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"encoding/binary"
 	"math"
+	"unsafe"
 )
 
 // A kernel sets dst = left ⊕ right on packed operands. The three have one
-// length, and dst may be left or right itself.
+// length, which is not zero, and dst may be left or right itself.
 type kernel func(dst, left, right []byte)
 
 // A kernelTable holds an operator's kernel for each primitive that MPI allows
@@ -69,10 +70,13 @@ func addInteger[T integer](set *kernelSet, k kind) {
 	set[opLand][k], set[opLor][k], set[opLxor][k] = logicalAnd[T], logicalOr[T], logicalXor[T]
 }
 
-// operands gives the three one length, which frees the loops of bounds checks.
+// operands views packed operands as values of T, which holds no pointers. It is
+// small enough to inline, and its one length frees the loops of bounds checks.
 func operands[T any](dst, left, right []byte) (d, l, r []T) {
-	d = valuesIn[T](dst)
-	return d, valuesIn[T](left)[:len(d)], valuesIn[T](right)[:len(d)]
+	n := len(dst) / int(unsafe.Sizeof(d[0]))
+	return unsafe.Slice((*T)(unsafe.Pointer(&dst[0])), n),
+		unsafe.Slice((*T)(unsafe.Pointer(&left[0])), n),
+		unsafe.Slice((*T)(unsafe.Pointer(&right[0])), n)
 }
 
 func sum[T Number](dst, left, right []byte) {

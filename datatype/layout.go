@@ -62,9 +62,6 @@ const mostInlined = 8
 
 func (s *sequence) add(b block, offset int) {
 	b.offset += offset
-	if b.size == 0 {
-		return
-	}
 	if b.count == 1 && b.parts != nil && len(b.parts) <= mostInlined {
 		for _, part := range b.parts {
 			s.push(part, b.offset)

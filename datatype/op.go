@@ -16,6 +16,7 @@ type Op struct {
 
 	// An operator works on single primitives, by table, or has one kernel.
 	table  *kernelTable
+	code   opcode
 	kernel kernel
 	// operand is the type that the kernel combines, or nil if any will do.
 	operand *Type
@@ -58,7 +59,7 @@ var (
 var matrix2x2, _ = Contiguous(4, Uint32)
 
 func tabled(name string, code opcode) *Op {
-	return finishOp(Op{name: name, commutative: true, table: &kernels[code]})
+	return finishOp(Op{name: name, commutative: true, table: &kernels[code], code: code})
 }
 
 func finishOp(op Op) *Op {

@@ -94,16 +94,19 @@ func TestLocatingOperators(t *testing.T) {
 	checkOp(t, datatype.Maxloc, datatype.Int32Int, [2]int32{4, 9}, [2]int32{4, 2}, [2]int32{4, 2})
 }
 
+const (
+	integers       = "int8 int16 int32 int64 uint8 uint16 uint32 uint64"
+	everyPrimitive = integers + " float32 float64 byte float64_int int32_int"
+)
+
 func TestOperatorsTakeWhatMPIAllows(t *testing.T) {
-	const integers = "int8 int16 int32 int64 uint8 uint16 uint32 uint64"
-	const every = integers + " float32 float64 byte float64_int int32_int"
 	allowed := map[string]string{}
 	for ops, types := range map[string]string{
 		"sum prod min max": integers + " float32 float64",
 		"land lor lxor":    integers,
 		"band bor bxor":    integers + " byte",
 		"minloc maxloc":    "float64_int int32_int",
-		"replace":          every,
+		"replace":          everyPrimitive,
 		"matmul":           "uint32",
 	} {
 		for op := range strings.FieldsSeq(ops) {
@@ -111,7 +114,7 @@ func TestOperatorsTakeWhatMPIAllows(t *testing.T) {
 		}
 	}
 	for _, op := range datatype.Ops() {
-		for name := range strings.FieldsSeq(every) {
+		for name := range strings.FieldsSeq(everyPrimitive) {
 			_, err := op.On(parse(t, "vector(2,2,3,"+name+")"))
 			if want := slices.Contains(strings.Fields(allowed[op.String()]), name); (err == nil) != want {
 				t.Errorf("%s on %s gives the error %v", op, name, err)
@@ -202,5 +205,13 @@ func TestUserOperatorGetsADestinationOfItsOwn(t *testing.T) {
 		if bytes.Count(data, []byte{6}) != len(data) {
 			t.Errorf("with operands of %d bytes the result is wrong", size)
 		}
+	}
+}
+
+func TestReplaceGivesItsRightOperand(t *testing.T) {
+	got := make([]int16, 2)
+	check(must(datatype.Replace.On(datatype.Int16)).Apply(datatype.Of(got), datatype.Of([]int16{1, 2}), datatype.Of([]int16{3, 4})))
+	if !slices.Equal(got, []int16{3, 4}) || datatype.Replace.Commutative() {
+		t.Errorf("replace gives %v, and commutative is %t", got, datatype.Replace.Commutative())
 	}
 }

@@ -27,18 +27,33 @@ func Copy(dst, src Buffer) error {
 	if dst.Len() != src.Len() {
 		return fmt.Errorf("cannot copy %d bytes into a buffer of %d", src.Len(), dst.Len())
 	}
-	if packed, ok := src.Bytes(); ok {
+	if packed, ok := src.bytes(); ok {
 		dst.transfer(packed, unpacking)
-	} else if packed, ok := dst.Bytes(); ok {
+	} else if packed, ok := dst.bytes(); ok {
 		src.transfer(packed, packing)
 	} else if !dst.Same(src) {
-		to, from := dst.Cursor(), src.Cursor()
-		for to.Remaining() > 0 {
-			d, s := lockstep(&to, &from)
-			copyStrided(dst.mem, dst.origin+d.offset, d.stride, src.mem, src.origin+s.offset, s.stride, d.size, d.count)
-		}
+		copyScattered(&dst, &src)
 	}
 	return nil
+}
+
+// copyScattered copies straight from run to run. Where the layouts agree on too
+// little at a time, packing a chunk and unpacking it is faster.
+func copyScattered(dst, src *Buffer) {
+	const worthAStep = 128
+	to, from := dst.Cursor(), src.Cursor()
+	for to.Remaining() > 0 {
+		d, s := lockstep(&to, &from)
+		copyStrided(dst.mem, dst.origin+d.offset, d.stride, src.mem, src.origin+s.offset, s.stride, d.size, d.count)
+		if d.size*d.count < worthAStep && to.Remaining() > worthAStep {
+			var chunk [chunkBytes]byte
+			pos, n := to.Position(), min(to.Remaining(), len(chunk))
+			src.Range(pos, pos+n).transfer(chunk[:n], packing)
+			dst.Range(pos, pos+n).transfer(chunk[:n], unpacking)
+			to.skip(n)
+			from.skip(n)
+		}
+	}
 }
 
 type direction bool
@@ -54,7 +69,7 @@ func (b Buffer) transfer(packed []byte, way direction) {
 		return
 	}
 	if b.t.dense {
-		mem, _ := b.Bytes()
+		mem, _ := b.bytes()
 		if way == packing {
 			copy(packed, mem)
 		} else {

@@ -24,11 +24,11 @@ func (r Reducer) Commutative() bool { return r.op.Commutative() }
 // compared, so plain bytes that hold packed data will do. dst may be the same
 // as left or right, and otherwise must not overlap them.
 func (r Reducer) Apply(dst, left, right Buffer) error {
-	n := dst.Len()
+	n := dst.hi - dst.lo
 	switch {
 	case r.op == nil:
 		return errNoOp
-	case left.Len() != n || right.Len() != n:
+	case left.hi-left.lo != n || right.hi-right.lo != n:
 		return fmt.Errorf("%s needs buffers of one length, and has operands of %d and %d bytes for a result of %d",
 			r.op, left.Len(), right.Len(), n)
 	case n == 0:
@@ -52,8 +52,8 @@ const loadsUnaligned = runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64" ||
 	runtime.GOARCH == "wasm" || runtime.GOARCH == "386"
 
 // direct returns b's memory if a kernel can work on it in place.
-func (b Buffer) direct() ([]byte, bool) {
-	mem, ok := b.Bytes()
+func (b *Buffer) direct() ([]byte, bool) {
+	mem, ok := b.bytes()
 	return mem, ok && (loadsUnaligned || address(mem)%8 == 0)
 }
 
