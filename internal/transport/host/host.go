@@ -80,7 +80,7 @@ func (h *Host) CheckContext() {
 
 // Fail ends the world with cause, unless it has failed already.
 func (h *Host) Fail(cause error) {
-	if h.failure.CompareAndSwap(nil, &cause) {
+	if cause != nil && h.failure.CompareAndSwap(nil, &cause) {
 		close(h.failed)
 	}
 }

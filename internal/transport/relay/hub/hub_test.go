@@ -265,6 +265,26 @@ func TestSilentSeatIsLost(t *testing.T) {
 	s.reads(s.fill(2)[0], relay.Failure(1, "rank 1 didn't answer the relay for 1s"))
 }
 
+// Rank 1 keeps talking, so only the hub's blocked write can give it away.
+func TestSeatThatNeverReadsIsLost(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, func(l *hub.Limits) { l.Silence, l.QueueBytes = time.Second, 64<<20 })
+	room := s.fill(2)
+	filler, chatter := frame(0, 1, strings.Repeat("x", 1<<20)), frame(1, 0, "")
+	for sent := 0; ; sent++ {
+		if sent < 16 { // more than the sockets hold
+			s.write(room[0], filler)
+		}
+		_ = room[1].Write(chatter) // fails once the hub has hung up
+		if got, err := room[0].Read(); !bytes.Equal(got, chatter) {
+			if !bytes.Equal(got, relay.Failure(1, "rank 1 stopped reading from the relay")) {
+				t.Errorf("read %q, %v", got, err)
+			}
+			return
+		}
+	}
+}
+
 func TestCloseEndsEverything(t *testing.T) {
 	s := newSite(t, nil)
 	conn := s.dial(s.open(2)[0])
