@@ -1,0 +1,23 @@
+// Package launch holds the options of coll.Run that only ranklab's own packages
+// can set, which keeps transports and the recorder out of the public API.
+package launch
+
+import (
+	"io"
+
+	"github.com/ranklab/ranklab/internal/trace"
+	"github.com/ranklab/ranklab/internal/transport"
+)
+
+// Config says where ranks run and what is recorded.
+type Config struct {
+	World     transport.World // nil for goroutines in this process
+	Simulated *uint64         // or the simulator, with this seed
+	Recorder  *trace.Recorder // nil for no tracing
+	TraceFile io.Writer
+}
+
+// On returns an option that runs on world and records with recorder, if not nil.
+func On(world transport.World, recorder *trace.Recorder) func(*Config) {
+	return func(c *Config) { c.World, c.Recorder = world, recorder }
+}

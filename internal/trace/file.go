@@ -1,0 +1,159 @@
+package trace
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+
+	"github.com/ranklab/ranklab/internal/transport"
+)
+
+const (
+	format  = "ranklab-trace"
+	version = 1
+)
+
+// file is a Trace as it is stored: docs/traces.md describes it.
+type file struct {
+	Format    string            `json:"format"`
+	Version   int               `json:"version"`
+	Scenario  json.RawMessage   `json:"scenario,omitempty"`
+	Transport string            `json:"transport"`
+	Failure   string            `json:"failure,omitempty"`
+	Sources   map[string]string `json:"sources"`
+	Sites     []fileSite        `json:"sites"`
+	Notes     []string          `json:"notes"`
+	Ranks     []fileRank        `json:"ranks"`
+}
+
+type fileSite struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+type fileRank struct {
+	Calls   []Call         `json:"calls,omitempty"`
+	Buffers []Buffer       `json:"buffers,omitempty"`
+	Events  [][]int        `json:"events,omitempty"`
+	Values  map[int][]byte `json:"values,omitempty"` // by event
+}
+
+const (
+	eventFields = 17
+	nanosecond  = 1e-9
+)
+
+// Write writes the trace as one line of JSON.
+func (t *Trace) Write(w io.Writer) error {
+	f := file{Format: format, Version: version, Scenario: t.Scenario, Transport: t.Transport, Failure: t.Failure, Sources: t.Sources}
+	sites, notes := map[fileSite]int{}, map[string]int{}
+	for _, rank := range t.Ranks {
+		stored := fileRank{Calls: rank.Calls, Buffers: rank.Buffers, Values: map[int][]byte{}}
+		for i, e := range rank.Events {
+			stored.Events = append(stored.Events, []int{
+				int(e.Kind), e.Step, e.Peer, e.Serial,
+				e.Dst.Buffer, e.Dst.Lo, e.Dst.Hi, e.Left.Buffer, e.Left.Lo, e.Left.Hi, e.Right.Buffer, e.Right.Lo, e.Right.Hi,
+				int(math.Round(e.Start / nanosecond)), int(math.Round(e.End / nanosecond)),
+				intern(sites, &f.Sites, fileSite(*e.Site)), intern(notes, &f.Notes, e.Note),
+			})
+			if e.Value != nil {
+				stored.Values[i] = e.Value
+			}
+		}
+		f.Ranks = append(f.Ranks, stored)
+	}
+	text, err := json.Marshal(f)
+	if err != nil {
+		return err
+	}
+	if len(text) >= MaxFileBytes {
+		return fmt.Errorf("the trace would take %d MiB, and a trace file holds at most %d MiB; use fewer ranks or segments", len(text)>>20, MaxFileBytes>>20)
+	}
+	_, err = w.Write(append(text, '\n'))
+	return err
+}
+
+func intern[T comparable](index map[T]int, table *[]T, item T) int {
+	i, known := index[item]
+	if !known {
+		i = len(*table)
+		index[item], *table = i, append(*table, item)
+	}
+	return i
+}
+
+// Read reads a whole trace, and checks that it could have happened.
+func Read(r io.Reader) (*Trace, error) {
+	t, err := ReadPart(r)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.check(); err != nil {
+		return nil, damaged(err)
+	}
+	return t, nil
+}
+
+func damaged(cause error) error {
+	return fmt.Errorf("the trace is damaged (%w); save it again from its run", cause)
+}
+
+// ReadPart reads the trace of some of a run's ranks, for Join.
+func ReadPart(r io.Reader) (*Trace, error) {
+	text, err := io.ReadAll(io.LimitReader(r, MaxFileBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(text) > MaxFileBytes {
+		return nil, fmt.Errorf("the file is larger than the %d MiB that a trace can be", MaxFileBytes>>20)
+	}
+	var f file
+	err = json.Unmarshal(text, &f)
+	if syntax := new(json.SyntaxError); errors.As(err, &syntax) && syntax.Offset == int64(len(text)) && len(text) > len(format) {
+		return nil, errors.New("the trace is cut short; copy or save the whole file")
+	}
+	switch {
+	case f.Format != format:
+		return nil, errors.New("the file is not a ranklab trace; make one with ranklab run --trace FILE")
+	case f.Version > version:
+		return nil, fmt.Errorf("the trace has format version %d and this ranklab reads up to %d; update ranklab", f.Version, version)
+	case err != nil:
+		return nil, damaged(err)
+	}
+	t, err := f.unpack()
+	if err != nil {
+		return nil, damaged(err)
+	}
+	return t, nil
+}
+
+func (f *file) unpack() (*Trace, error) {
+	if len(f.Ranks) == 0 || len(f.Ranks) > MaxRanks {
+		return nil, fmt.Errorf("it has %d ranks, not 1 to %d", len(f.Ranks), MaxRanks)
+	}
+	t := &Trace{Scenario: f.Scenario, Transport: f.Transport, Failure: f.Failure, Sources: f.Sources}
+	total := 0
+	for r, stored := range f.Ranks {
+		if total += len(stored.Events); total > MaxEvents {
+			return nil, fmt.Errorf("it has more than %d events", MaxEvents)
+		}
+		rank := Rank{Calls: stored.Calls, Buffers: stored.Buffers}
+		for i, n := range stored.Events {
+			if len(n) != eventFields || !within(n[0], int(kinds)) || !within(n[15], len(f.Sites)) || !within(n[16], len(f.Notes)) {
+				return nil, fmt.Errorf("event %d of rank %d is malformed", i, r)
+			}
+			rank.Events = append(rank.Events, Event{
+				Kind: Kind(n[0]), Step: n[1], Peer: n[2], Serial: n[3],
+				Dst: Span{n[4], Range{n[5], n[6]}}, Left: Span{n[7], Range{n[8], n[9]}}, Right: Span{n[10], Range{n[11], n[12]}},
+				Start: float64(n[13]) * nanosecond, End: float64(n[14]) * nanosecond,
+				Site: (*transport.Site)(&f.Sites[n[15]]), Note: f.Notes[n[16]], Value: stored.Values[i],
+			})
+		}
+		t.Ranks = append(t.Ranks, rank)
+	}
+	return t, nil
+}
+
+func within(i, length int) bool { return 0 <= i && i < length }

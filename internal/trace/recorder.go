@@ -1,0 +1,217 @@
+package trace
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/ranklab/ranklab/datatype"
+	"github.com/ranklab/ranklab/internal/transport"
+)
+
+// Values are kept for buffers of up to smallBuffer bytes. Each rank has an equal
+// share of valueBudget, so that what is kept doesn't depend on the schedule.
+const (
+	smallBuffer = 4 << 10
+	valueBudget = 16 << 20
+)
+
+// Recorder collects a trace while ranks run. Past the limits of a trace it
+// drops the events and keeps only the calls and a tally of the traffic.
+type Recorder struct {
+	ranks   []RankRecorder
+	room    atomic.Int64 // for this many more events; negative once they are dropped
+	sources sync.Map     // file name to text
+	rounds  sync.Map     // the steps in which a message arrived
+}
+
+// NewRecorder returns a recorder for so many ranks.
+func NewRecorder(ranks int) *Recorder {
+	r := &Recorder{ranks: make([]RankRecorder, ranks)}
+	r.room.Store(MaxEvents)
+	if ranks > MaxRanks {
+		r.TallyOnly()
+	}
+	for i := range r.ranks {
+		r.ranks[i].run, r.ranks[i].valueRoom = r, valueBudget/ranks
+	}
+	return r
+}
+
+// TallyOnly drops the events from the start.
+func (r *Recorder) TallyOnly() { r.room.Store(-1) }
+
+// Complete reports whether every event was kept.
+func (r *Recorder) Complete() bool { return r.room.Load() >= 0 }
+
+// Rank returns the part of the recorder that one rank's tasks write to.
+func (r *Recorder) Rank(rank int) *RankRecorder { return &r.ranks[rank] }
+
+// Trace returns what was recorded, once the ranks have stopped.
+func (r *Recorder) Trace() *Trace {
+	t := &Trace{Ranks: make([]Rank, len(r.ranks)), Sources: map[string]string{}}
+	for i := range r.ranks {
+		t.Ranks[i] = r.ranks[i].log
+		if !r.Complete() {
+			t.Ranks[i].Events = nil
+		}
+	}
+	for name, text := range r.sources.Range {
+		t.Sources[name.(string)] = text.(string)
+	}
+	return t
+}
+
+// Rounds is the number of steps in which a message arrived.
+func (r *Recorder) Rounds() (n int) {
+	for range r.rounds.Range {
+		n++
+	}
+	return n
+}
+
+// Link is the traffic from one rank to another: from, to, messages and bytes.
+type Link [4]int
+
+// Traffic returns every link that carried a message, sorted.
+func (r *Recorder) Traffic() []Link {
+	links := []Link{}
+	for from := range r.ranks {
+		sent := r.ranks[from].sent
+		for _, to := range slices.SortedFunc(maps.Keys(sent), cmp.Compare) {
+			links = append(links, Link{from, to, sent[to][0], sent[to][1]})
+		}
+	}
+	return links
+}
+
+// RankRecorder records one rank, and keeps the clock that numbers its steps.
+type RankRecorder struct {
+	mu        sync.Mutex // a rank's tasks may run in parallel
+	run       *Recorder
+	log       Rank
+	sent      map[int][2]int // messages and bytes, by destination
+	valueRoom int
+	serial    int
+	step      int
+	heardAt   int // the step of the latest receive
+}
+
+// Mark is where an algorithm says that it stands.
+type Mark struct {
+	Note string
+	// Round puts all that follows into one step. Otherwise a rank makes one send
+	// and one receive a step, each as early as its causes allow.
+	Round bool
+}
+
+// NextStep moves the rank's clock on.
+func (r *RankRecorder) NextStep() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.step++
+}
+
+// Source keeps the text of a file that events point into.
+func (r *RankRecorder) Source(name, text string) {
+	if _, known := r.run.sources.Load(name); !known {
+		r.run.sources.Store(name, text)
+	}
+}
+
+// Call records the start of a collective.
+func (r *RankRecorder) Call(call Call) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.log.Calls = append(r.log.Calls, call)
+}
+
+// Buffer records a buffer whose contents are data, and returns its index.
+func (r *RankRecorder) Buffer(b Buffer, data datatype.Buffer) int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.run.Complete() {
+		return None
+	}
+	b.Bytes = data.Len()
+	b.Initial = r.capture(b.Bytes, data.Range(b.Input.Lo, b.Input.Hi))
+	r.log.Buffers = append(r.log.Buffers, b)
+	return len(r.log.Buffers) - 1
+}
+
+// Send records a send as it is posted. It returns the stamp for the message,
+// and the event's index for Sent.
+func (r *RankRecorder) Send(e Event, mark Mark) (transport.Stamp, int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !mark.Round {
+		r.step++
+	}
+	if r.sent == nil {
+		r.sent = map[int][2]int{}
+	}
+	before := r.sent[e.Peer]
+	r.sent[e.Peer] = [2]int{before[0] + 1, before[1] + e.Left.Len()}
+	e.Serial = r.serial
+	r.serial++
+	r.add(e, mark, datatype.Buffer{})
+	return transport.Stamp{Serial: e.Serial, Step: r.step}, len(r.log.Events) - 1
+}
+
+// Sent records when a send was seen to be complete.
+func (r *RankRecorder) Sent(index int, now float64) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.run.Complete() {
+		r.log.Events[index].End = now
+	}
+}
+
+// Received records a completed receive, which left dst in its destination.
+func (r *RankRecorder) Received(e Event, mark Mark, stamp transport.Stamp, dst datatype.Buffer) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.step = max(r.step, stamp.Step)
+	if !mark.Round {
+		r.step = max(r.step, r.heardAt+1)
+	}
+	if r.heardAt != r.step {
+		r.heardAt = r.step
+		r.run.rounds.LoadOrStore(r.step, true)
+	}
+	e.Serial = stamp.Serial
+	r.add(e, mark, dst)
+}
+
+// Local records a copy or a reduction, which left dst in its destination.
+func (r *RankRecorder) Local(e Event, mark Mark, dst datatype.Buffer) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.add(e, mark, dst)
+}
+
+func (r *RankRecorder) add(e Event, mark Mark, dst datatype.Buffer) {
+	if r.run.room.Add(-1) < 0 {
+		r.log.Events = nil
+		return
+	}
+	e.Step, e.Note = r.step, mark.Note
+	if e.Dst.Buffer >= 0 {
+		e.Value = r.capture(r.log.Buffers[e.Dst.Buffer].Bytes, dst)
+	}
+	r.log.Events = append(r.log.Events, e)
+}
+
+func (r *RankRecorder) capture(bufferBytes int, data datatype.Buffer) []byte {
+	if data.Len() == 0 || bufferBytes > smallBuffer || data.Len() > r.valueRoom {
+		return nil
+	}
+	r.valueRoom -= data.Len()
+	value := make([]byte, data.Len())
+	if data.Pack(value) != nil {
+		return nil
+	}
+	return value
+}

@@ -1,0 +1,140 @@
+// Package trace records what ranks do, and reads and writes the trace file.
+// Everything that ranklab draws is derived from a Trace.
+package trace
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/ranklab/ranklab/internal/transport"
+)
+
+// The limits within which every trace can be written and opened again.
+const (
+	MaxRanks     = 1024
+	MaxEvents    = 1_000_000
+	MaxFileBytes = 256 << 20
+)
+
+// Trace is the record of one run.
+type Trace struct {
+	Scenario  json.RawMessage   // what was asked for, if the run was a scenario
+	Transport string            // times are virtual on "sim", and measured on the others
+	Failure   string            // why the run ended early, if it did
+	Sources   map[string]string // the text of the algorithms that ran, by file name
+	Ranks     []Rank
+}
+
+// Rank is one rank's part of a trace. Its events are in the order that they
+// took effect, and their steps never decrease.
+type Rank struct {
+	Calls   []Call
+	Buffers []Buffer
+	Events  []Event
+}
+
+// Call is a collective as one rank called it.
+type Call struct {
+	Context    int    `json:"context,string"` // with Number, the same on every rank that takes part
+	Number     int    `json:"number"`
+	Collective string `json:"collective"`
+	Algorithm  string `json:"algorithm"`
+	Why        string `json:"why,omitempty"` // why that algorithm, unless it was asked for
+	Root       int    `json:"root"`          // -1 if there is none
+	Op         string `json:"op,omitempty"`
+	Signature  string `json:"signature,omitempty"` // of the data that all ranks must agree on
+	Settings   string `json:"settings,omitempty"`
+}
+
+// Buffer is a named stretch of packed data on one rank.
+type Buffer struct {
+	Name    string `json:"name"`
+	Bytes   int    `json:"bytes"`
+	Type    string `json:"type,omitempty"` // the caller's datatype; scratch has none
+	Input   Range  `json:"input,omitzero"` // the part that the caller filled
+	Result  Range  `json:"result,omitzero"`
+	Blocks  []int  `json:"blocks,omitempty"`  // where each rank's block starts, if Input is a v form's blocks
+	Initial []byte `json:"initial,omitempty"` // Input's values, if it is small
+}
+
+// Range is the bytes from Lo up to Hi.
+type Range struct {
+	Lo int `json:"lo"`
+	Hi int `json:"hi"`
+}
+
+// Len is the number of bytes in the range.
+func (r Range) Len() int { return r.Hi - r.Lo }
+
+// Span is a range of one of a rank's buffers.
+type Span struct {
+	Buffer int // an index into Rank.Buffers, or Arrived, or None
+	Range
+}
+
+// What Span.Buffer holds where it names no buffer.
+const (
+	None    = -1
+	Arrived = -2 // the message that this event received
+)
+
+// Kind is what an event did.
+type Kind uint8
+
+// The kinds of event. Their numbers are stored in files.
+const (
+	Send       Kind = iota // Left went to Peer
+	Recv                   // Dst = what arrived from Peer
+	Copy                   // Dst = Left
+	Reduce                 // Dst = Left ⊕ Right
+	RecvReduce             // Dst = Left ⊕ Right, one of which arrived from Peer
+	kinds
+)
+
+// Receives reports whether an event of this kind is the end of a message.
+func (k Kind) Receives() bool { return k == Recv || k == RecvReduce }
+
+// Reduces reports whether an event of this kind applies the operator.
+func (k Kind) Reduces() bool { return k == Reduce || k == RecvReduce }
+
+// Event is one primitive that one rank ran.
+type Event struct {
+	Kind             Kind
+	Step             int
+	Peer             int
+	Serial           int // which of its sender's messages this is
+	Dst, Left, Right Span
+	Start, End       float64 // seconds
+	Site             *transport.Site
+	Note             string // the algorithm's own words for what it is doing
+	Value            []byte // Dst afterwards, if its buffer is small
+}
+
+// Join fills in the ranks that part holds, for a run spread over several hosts.
+func (t *Trace) Join(part *Trace) {
+	for r, rank := range part.Ranks[:min(len(part.Ranks), len(t.Ranks))] {
+		if len(rank.Calls)+len(rank.Buffers)+len(rank.Events) > 0 {
+			t.Ranks[r] = rank
+		}
+	}
+	if t.Sources == nil {
+		t.Sources = map[string]string{}
+	}
+	maps.Copy(t.Sources, part.Sources)
+}
+
+// Untimed returns a copy without times and transport: what every run of one
+// scenario has in common, unless its algorithm acts in order of arrival.
+func (t *Trace) Untimed() *Trace {
+	untimed := *t
+	untimed.Transport, untimed.Ranks = "", slices.Clone(t.Ranks)
+	for r := range untimed.Ranks {
+		events := slices.Clone(t.Ranks[r].Events)
+		for i := range events {
+			events[i].Start, events[i].End = 0, 0
+		}
+		untimed.Ranks[r].Events = events
+	}
+	return &untimed
+}
