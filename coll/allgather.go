@@ -1,0 +1,55 @@
+package coll
+
+import (
+	"embed"
+
+	"github.com/ranklab/ranklab/datatype"
+)
+
+// AllgatherFunc is an algorithm that leaves rank r's sbuf in block r of every
+// rbuf. In place, sbuf is the rank's own block.
+type AllgatherFunc = func(c *Call, sbuf Buf, rbuf Blocks)
+
+//go:embed allgather_*.go
+var allgatherFiles embed.FS
+
+// The collectives behind [Comm.Allgather] and [Comm.Allgatherv].
+var (
+	Allgather  = newCollective[AllgatherFunc]("allgather", allgatherFiles, autoAllgather)
+	Allgatherv = newCollective[AllgatherFunc]("allgatherv", allgatherFiles, autoAllgather)
+)
+
+// Allgather leaves every rank's send in every rank's recv, in rank order. send
+// may be [InPlace].
+func (c *Comm) Allgather(send, recv datatype.Buffer) error {
+	return c.allgather(Allgather, send, recv, nil).now()
+}
+
+// Iallgather starts an Allgather.
+func (c *Comm) Iallgather(send, recv datatype.Buffer) (*Request, error) {
+	return c.allgather(Allgather, send, recv, nil).start()
+}
+
+// Allgatherv is Allgather with blocks that lie as layout says.
+func (c *Comm) Allgatherv(send, recv datatype.Buffer, layout Layout) error {
+	return c.allgather(Allgatherv, send, recv, &layout).now()
+}
+
+// Iallgatherv starts an Allgatherv.
+func (c *Comm) Iallgatherv(send, recv datatype.Buffer, layout Layout) (*Request, error) {
+	return c.allgather(Allgatherv, send, recv, &layout).start()
+}
+
+func (c *Comm) allgather(of Collective[AllgatherFunc], send, recv datatype.Buffer, layout *Layout) *invocation {
+	v := c.invoke(of.family)
+	v.moves(recv)
+	rbuf := v.blocks("rbuf", recv, layout)
+	v.result(rbuf.Buf)
+	sbuf := v.input(v.counterpart("sbuf", send, rbuf.At(c.Rank())))
+	v.sizedByBlocks(rbuf)
+	return runs(v, of, func(run AllgatherFunc, c *Call) { run(c, sbuf, rbuf) })
+}
+
+func autoAllgather(Shape) pick {
+	return pick{name: "ring", why: "it serves any number of ranks"}
+}

@@ -1,0 +1,53 @@
+package coll
+
+func init() {
+	Register(Allreduce, allreduceRecursiveDoubling, Entry{
+		Name:    "recursive-doubling",
+		Account: "At distance 1, 2, 4, … ranks swap their whole totals and combine them. It takes the fewest rounds, so it suits short data.",
+		Formula: "⌊log₂ p⌋(α + mβ + mγ), and 2α + 2mβ + mγ more unless p is a power of two",
+		Cost: func(s Shape) Cost {
+			core := floorPowerOfTwo(s.Ranks)
+			rounds, spare := ceilLog2(core), s.Ranks-core
+			fold := min(spare, 1)
+			return Cost{
+				Alpha: rounds + 2*fold, Beta: (rounds + 2*fold) * s.Bytes(), Gamma: (rounds + fold) * s.Bytes(),
+				Exact: spare == 0, Messages: rounds*core + 2*spare,
+			}
+		},
+	})
+}
+
+// allreduceRecursiveDoubling leaves x₀ ⊕ … ⊕ xₚ₋₁ in every rbuf. The lower rank's
+// total is always on the left, so ⊕ need not commute and all get the same bits.
+func allreduceRecursiveDoubling(c *Call, sbuf, rbuf Buf, op Op) {
+	c.Copy(rbuf, sbuf)
+	fold := foldToPowerOfTwo(c.Size)
+	if fold.pairs > 0 {
+		c.Step("Doubling needs a power of two, so spare ranks hand their values to their neighbours.")
+		if fold.rests(c.Rank) {
+			c.Send(rbuf, c.Rank+1)
+		} else if fold.standsIn(c.Rank) {
+			c.RecvReduce(c.Rank-1, op, rbuf, Arrived, rbuf)
+		}
+	}
+	for dist := 1; dist < fold.size; dist *= 2 {
+		c.Step("Partners %d apart swap their totals, and both combine them.", dist)
+		if fold.rests(c.Rank) {
+			continue
+		}
+		peer := fold.rank(fold.place(c.Rank) ^ dist)
+		if peer < c.Rank {
+			c.SendrecvReduce(rbuf, peer, peer, op, rbuf, Arrived, rbuf)
+		} else {
+			c.SendrecvReduce(rbuf, peer, peer, op, rbuf, rbuf, Arrived)
+		}
+	}
+	if fold.pairs > 0 {
+		c.Step("The spare ranks get the result from their neighbours.")
+		if fold.rests(c.Rank) {
+			c.Recv(rbuf, c.Rank+1)
+		} else if fold.standsIn(c.Rank) {
+			c.Send(rbuf, c.Rank-1)
+		}
+	}
+}

@@ -1,0 +1,82 @@
+package coll
+
+import (
+	"embed"
+
+	"github.com/ranklab/ranklab/datatype"
+)
+
+// AlltoallFunc is an algorithm that leaves block j of rank i's sbuf in block i of
+// rank j's rbuf. The two never overlap: in place, sbuf is a copy.
+type AlltoallFunc = func(c *Call, sbuf, rbuf Blocks)
+
+//go:embed alltoall_*.go
+var alltoallFiles embed.FS
+
+// The collectives behind [Comm.Alltoall] and [Comm.Alltoallv].
+var (
+	Alltoall  = newCollective[AlltoallFunc]("alltoall", alltoallFiles, autoAlltoall)
+	Alltoallv = newCollective[AlltoallFunc]("alltoallv", alltoallFiles, autoAlltoallv)
+)
+
+// Alltoall cuts every rank's send into one block for each rank, and leaves block j
+// of rank i as block i of rank j's recv. send may be [InPlace].
+func (c *Comm) Alltoall(send, recv datatype.Buffer) error {
+	return c.alltoall(Alltoall, send, nil, recv, nil).now()
+}
+
+// Ialltoall starts an Alltoall.
+func (c *Comm) Ialltoall(send, recv datatype.Buffer) (*Request, error) {
+	return c.alltoall(Alltoall, send, nil, recv, nil).start()
+}
+
+// Alltoallv is Alltoall with blocks that lie as the layouts say. In place,
+// sendLayout is ignored.
+func (c *Comm) Alltoallv(send datatype.Buffer, sendLayout Layout, recv datatype.Buffer, recvLayout Layout) error {
+	return c.alltoall(Alltoallv, send, &sendLayout, recv, &recvLayout).now()
+}
+
+// Ialltoallv starts an Alltoallv.
+func (c *Comm) Ialltoallv(send datatype.Buffer, sendLayout Layout, recv datatype.Buffer, recvLayout Layout) (*Request, error) {
+	return c.alltoall(Alltoallv, send, &sendLayout, recv, &recvLayout).start()
+}
+
+func (c *Comm) alltoall(of Collective[AlltoallFunc], send datatype.Buffer, sendLayout *Layout, recv datatype.Buffer, recvLayout *Layout) *invocation {
+	v := c.invoke(of.family)
+	v.moves(recv)
+	if recvLayout != nil && !isInPlace(send) {
+		v.alsoMoves(send)
+	}
+	rbuf := v.blocks("rbuf", recv, recvLayout)
+	v.result(rbuf.Buf)
+	sbuf := rbuf
+	if !isInPlace(send) {
+		sbuf = v.blocks("sbuf", send, sendLayout)
+	}
+	v.inputBlocks(sbuf)
+	if recvLayout == nil {
+		v.matches("sbuf", orInPlace(send, recv), rbuf.Buf)
+		v.sized(rbuf.At(0))
+	} else if sent, kept := sbuf.At(c.Rank()), rbuf.At(c.Rank()); sent.Len() != kept.Len() {
+		v.refusef("this rank sends itself %d bytes but expects %d", sent.data().Len(), kept.data().Len())
+	}
+	return runs(v, of, func(run AlltoallFunc, c *Call) { run(c, c.apartFrom(rbuf.Buf, sbuf), rbuf) })
+}
+
+// apartFrom returns the input blocks, or a copy if they share rbuf's buffer.
+func (c *Call) apartFrom(rbuf Buf, input Blocks) Blocks {
+	if input.region != rbuf.region {
+		return input
+	}
+	copied := c.Scratch("sbuf", input.Buf)
+	c.Copy(copied, input.Buf)
+	return copied.Like(input)
+}
+
+func autoAlltoall(Shape) pick {
+	return pick{name: "pairwise", why: "it keeps every link busy"}
+}
+
+func autoAlltoallv(Shape) pick {
+	return pick{name: "pairwise", why: "it keeps every link busy"}
+}

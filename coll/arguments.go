@@ -1,0 +1,207 @@
+package coll
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/ranklab/ranklab/datatype"
+	"github.com/ranklab/ranklab/internal/trace"
+)
+
+// InPlace stands for one buffer of a collective where MPI allows MPI_IN_PLACE:
+// the rank's own data then lies in the other.
+var InPlace = datatype.Of(make([]byte, 1))
+
+var errOverlap = errors.New("the send and receive buffers overlap; use separate buffers, or InPlace where the call takes it")
+
+func isInPlace(data datatype.Buffer) bool { return data.Same(InPlace) }
+
+// orInPlace returns data, or other if data is InPlace.
+func orInPlace(data, other datatype.Buffer) datatype.Buffer {
+	if isInPlace(data) {
+		return other
+	}
+	return data
+}
+
+// argument is a buffer that the caller passed.
+type argument struct {
+	region    *region
+	described trace.Buffer
+}
+
+// rootedAt notes the root, and reports whether this rank is it.
+func (v *invocation) rootedAt(root int) bool {
+	if root < 0 || root >= v.comm.Size() {
+		v.refusef("the root is %d, but the ranks are 0 to %d", root, v.comm.Size()-1)
+	}
+	v.record.Root = root
+	return root == v.comm.Rank()
+}
+
+// moves sets the unit for a call that only moves data like this.
+func (v *invocation) moves(data datatype.Buffer) {
+	if t := data.Type(); t != nil {
+		v.element, v.call.unit, v.shape.UnitBytes = t, t.Unit(), t.Unit()
+	}
+}
+
+// alsoMoves shrinks the unit to suit a second buffer, whose signature may differ.
+func (v *invocation) alsoMoves(data datatype.Buffer) {
+	if v.element == nil {
+		v.moves(data)
+	} else if t := data.Type(); t != nil && t.Unit() != v.call.unit {
+		v.call.unit, v.shape.UnitBytes = 1, 1
+	}
+}
+
+// reduces sets the operator and the unit for a call that combines data like this.
+func (v *invocation) reduces(op *datatype.Op, data datatype.Buffer) {
+	if op == nil {
+		v.refusef("the operator is nil")
+		return
+	}
+	if op == datatype.Replace || op == datatype.Replace.Ordered() {
+		v.refusef("replace is only for accumulate; choose an operator that combines, such as sum")
+	}
+	v.op.Commutative, v.shape.Commutative, v.record.Op = op.Commutative(), op.Commutative(), op.String()
+	if v.call.recorder != nil && !op.Commutative() {
+		v.record.Op += " (ordered)"
+	}
+	if data.Type() == nil {
+		return
+	}
+	v.element = data.Type()
+	reducer, err := op.On(v.element)
+	v.refuse(err)
+	if err == nil {
+		v.op.reducer, v.call.unit, v.shape.UnitBytes = reducer, reducer.Operand(), reducer.Operand()
+	}
+}
+
+// sized sets the call's size from buf, which must be alike on every rank.
+func (v *invocation) sized(buf Buf) {
+	v.shape.Units, v.empty = buf.Len(), buf.Len() == 0
+	if v.call.recorder != nil {
+		v.record.Signature = signature(v.element, buf.data().Len())
+	}
+}
+
+// sizedByBlocks is sized for blocks whose lengths all ranks know.
+func (v *invocation) sizedByBlocks(blocks Blocks) {
+	if blocks.starts == nil {
+		v.sized(blocks.At(0))
+		return
+	}
+	v.sized(blocks.Buf)
+	lengths := make([]int, blocks.Count())
+	for i := range lengths {
+		lengths[i] = blocks.At(i).Len()
+	}
+	v.shape.Units = slices.Max(lengths)
+	if v.call.recorder != nil && v.comm.Size() <= trace.MaxRanks {
+		v.record.Signature += fmt.Sprint(" in blocks of ", lengths)
+	}
+}
+
+func elements(data datatype.Buffer) int {
+	if data.Len() == 0 {
+		return 0
+	}
+	return data.Len() / data.Type().Size()
+}
+
+// signature describes so many packed bytes of type t.
+func signature(t *datatype.Type, bytes int) string {
+	if bytes == 0 || t == nil || t.Size() == 0 {
+		return "nothing"
+	}
+	return t.Signature(bytes / t.Size())
+}
+
+// buffer enters one of the caller's buffers under a name.
+func (v *invocation) buffer(name string, data datatype.Buffer) Buf {
+	switch {
+	case isInPlace(data):
+		v.refusef("%s can't be InPlace on this rank", name)
+	case data.Len() == 0:
+	case data.Len()%data.Type().Size() != 0:
+		v.refusef("%s ends in the middle of an element", name)
+	default:
+		r := &region{data: data, unit: v.call.unit}
+		v.arguments = append(v.arguments, argument{r, trace.Buffer{Name: name}})
+		if len(v.arguments) == 2 && data.Overlaps(v.arguments[0].region.data) {
+			v.refuse(errOverlap)
+		}
+		return Buf{region: r, n: data.Len() / r.unit}
+	}
+	return Buf{}
+}
+
+// input notes that the caller filled buf.
+func (v *invocation) input(buf Buf) Buf {
+	if described := v.describing(buf); described != nil {
+		described.Input = buf.bytes()
+	}
+	return buf
+}
+
+// result notes that buf is where the call leaves its result.
+func (v *invocation) result(buf Buf) Buf {
+	if described := v.describing(buf); described != nil {
+		described.Result = buf.bytes()
+		v.refuse(buf.data().Writable())
+	}
+	return buf
+}
+
+// unchanged notes that buf is a result that the call needn't write.
+func (v *invocation) unchanged(buf Buf) {
+	if described := v.describing(buf); described != nil {
+		described.Result = buf.bytes()
+	}
+}
+
+func (v *invocation) describing(buf Buf) *trace.Buffer {
+	for i := range v.arguments {
+		if v.arguments[i].region == buf.region {
+			return &v.arguments[i].described
+		}
+	}
+	return nil
+}
+
+// counterpart enters a buffer that must hold the same primitives as own, a part
+// of the call's other buffer. In place, it is own itself.
+func (v *invocation) counterpart(name string, data datatype.Buffer, own Buf) Buf {
+	if isInPlace(data) || data.Len() > 0 && data.Type() == v.element && data.Same(own.data()) {
+		return own
+	}
+	buf := v.buffer(name, data)
+	v.matches(name, data, own)
+	return buf
+}
+
+func (v *invocation) matches(name string, data datatype.Buffer, other Buf) {
+	bytes := other.Len() * v.call.unit
+	if data.Len() == bytes && (bytes == 0 || data.Type() == v.element) {
+		return
+	}
+	if has, wanted := signature(data.Type(), data.Len()), signature(v.element, bytes); has != wanted {
+		v.refusef("%s holds %s, but the other buffer calls for %s", name, has, wanted)
+	}
+}
+
+// blocks enters a buffer that has one block for each rank: all of one length, if
+// layout is nil.
+func (v *invocation) blocks(name string, data datatype.Buffer, layout *Layout) Blocks {
+	if layout != nil {
+		return v.unevenBlocks(name, data, *layout)
+	}
+	buf := v.buffer(name, data)
+	if ranks := v.comm.Size(); elements(data)%ranks != 0 {
+		v.refusef("%s has %d elements, which isn't the same number for each of %d ranks", name, elements(data), ranks)
+	}
+	return buf.Split(v.comm.Size())
+}

@@ -1,0 +1,30 @@
+package coll
+
+import "embed"
+
+// BarrierFunc is a barrier algorithm.
+type BarrierFunc = func(c *Call)
+
+//go:embed barrier_*.go
+var barrierFiles embed.FS
+
+// Barrier is the collective behind [Comm.Barrier].
+var Barrier = newCollective[BarrierFunc]("barrier", barrierFiles, autoBarrier)
+
+// Barrier returns once every rank has called it.
+func (c *Comm) Barrier() error {
+	return c.barrier().now()
+}
+
+// Ibarrier starts a Barrier.
+func (c *Comm) Ibarrier() (*Request, error) {
+	return c.barrier().start()
+}
+
+func (c *Comm) barrier() *invocation {
+	return runs(c.invoke(Barrier.family), Barrier, func(run BarrierFunc, c *Call) { run(c) })
+}
+
+func autoBarrier(Shape) pick {
+	return pick{name: "linear", why: "it serves any number of ranks"}
+}

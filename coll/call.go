@@ -1,0 +1,164 @@
+package coll
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ranklab/ranklab/datatype"
+	"github.com/ranklab/ranklab/internal/trace"
+	"github.com/ranklab/ranklab/internal/transport"
+)
+
+// Call is one collective call on one rank, as its algorithm sees it. Its methods
+// are the primitives that algorithms are written in. They return no errors: one
+// that fails unwinds the algorithm, and the collective returns the cause.
+type Call struct {
+	Rank, Size int
+	Settings   Settings
+
+	members roster
+	*activity
+}
+
+// activity is what a call shares with its subgroups.
+type activity struct {
+	process // a copy, with the task that runs this call
+	key     transport.Key
+	unit    int
+	mark    trace.Mark
+	open    int // transfers posted and not yet waited for
+
+	sending, receiving Pending // for the blocking primitives
+	landing            []byte  // where a message waits if it can't be reduced on arrival
+}
+
+// Op is the operator of a reduction.
+type Op struct {
+	Commutative bool
+	reducer     datatype.Reducer
+}
+
+// unwind is the panic that carries a failure out of an algorithm.
+type unwind struct{ cause error }
+
+// must ends the whole run if err is not nil.
+func (a *activity) must(err error) {
+	if err != nil {
+		panic(unwind{a.task.Fail(err)})
+	}
+}
+
+func (a *activity) failf(format string, args ...any) {
+	a.must(&transport.RankError{Rank: a.task.Rank(), Err: fmt.Errorf(format, args...)})
+}
+
+// guard runs body, and returns the failure that unwound it, if any.
+func guard(body func()) (err error) {
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case unwind:
+			err = r.cause
+		default:
+			panic(r)
+		}
+	}()
+	body()
+	return nil
+}
+
+// Step begins the next round: the trace shows all that the rank does until its
+// next mark as one step, under this sentence. A rank that sits a round out calls
+// Step all the same. The sentence is formatted with %d only when tracing, and a
+// mark is never a barrier.
+func (c *Call) Step(sentence string, args ...int) {
+	if c.recorder != nil {
+		c.recorder.NextStep()
+		c.mark = trace.Mark{Note: note(sentence, args), Round: true}
+	}
+}
+
+// Phase begins a stretch that has no rounds of its own, such as a chain or a
+// pipeline. In it a rank makes one send and one receive a step, each as early as
+// its causes allow.
+func (c *Call) Phase(sentence string, args ...int) {
+	if c.recorder != nil {
+		c.mark = trace.Mark{Note: note(sentence, args)}
+	}
+}
+
+// Scratch returns a new buffer as long as like, which the trace shows by name.
+func (c *Call) Scratch(name string, like Buf) Buf { return c.ScratchUnits(name, like.Len()) }
+
+// ScratchUnits returns a new buffer of so many units. Its contents are undefined.
+func (c *Call) ScratchUnits(name string, units int) Buf {
+	r := &region{data: datatype.Of(make([]byte, units*c.unit)), unit: c.unit}
+	if c.recorder != nil {
+		r.traced = c.recorder.Buffer(trace.Buffer{Name: name}, r.data)
+	}
+	return Buf{region: r, n: units}
+}
+
+// Segments cuts buf into pieces of Settings.SegmentBytes, rounded down to whole
+// units, or into one piece if that is 0.
+func (c *Call) Segments(buf Buf) Blocks {
+	size := segmentUnits(c.Settings.SegmentBytes, buf.Len(), c.unit)
+	return buf.Chunks((buf.Len()+size-1)/size, size)
+}
+
+func segmentUnits(segmentBytes, units, unitBytes int) int {
+	if segmentBytes == 0 {
+		return max(units, 1)
+	}
+	return max(min(segmentBytes/unitBytes, units), 1)
+}
+
+// Copy sets dst = src. It does nothing if they are the same buffer.
+func (c *Call) Copy(dst, src Buf) {
+	if dst == src || dst.n == 0 && src.n == 0 {
+		return
+	}
+	started := c.now()
+	c.must(datatype.Copy(dst.data(), src.data()))
+	if c.recorder != nil {
+		c.recordLocal(trace.Copy, c.site(), started, dst, src, Buf{})
+	}
+}
+
+// Reduce sets dst = left ⊕ right. dst may be either of them.
+func (c *Call) Reduce(op Op, dst, left, right Buf) {
+	if dst.n == 0 && left.n == 0 && right.n == 0 {
+		return
+	}
+	started := c.now()
+	c.must(op.reducer.Apply(dst.data(), left.data(), right.data()))
+	c.task.Compute(dst.n * c.unit)
+	if c.recorder != nil {
+		c.recordLocal(trace.Reduce, c.site(), started, dst, left, right)
+	}
+}
+
+// Among returns the call as seen by a subgroup, whose rank i is ranks[i] of c,
+// so that another algorithm can run there. The caller must be one of them.
+func (c *Call) Among(ranks []int) *Call {
+	part := &Call{Rank: slices.Index(ranks, c.Rank), Size: len(ranks), Settings: c.Settings, activity: c.activity}
+	if part.Rank < 0 {
+		c.failf("the algorithm runs among a subgroup that this rank is not in")
+	}
+	for _, rank := range ranks {
+		part.members = append(part.members, c.peer(rank))
+	}
+	return part
+}
+
+// peer is a rank of this call as the world numbers it.
+func (c *Call) peer(rank int) int {
+	if rank < 0 || rank >= c.Size {
+		c.failf("the algorithm names rank %d, but the ranks are 0 to %d", rank, c.Size-1)
+	}
+	return c.members.inWorld(rank)
+}
+
+// ahead is the rank so many places further round the ring of ranks, or back if
+// places is negative.
+func (c *Call) ahead(places int) int { return ((c.Rank+places)%c.Size + c.Size) % c.Size }

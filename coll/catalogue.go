@@ -1,0 +1,170 @@
+package coll
+
+import (
+	"cmp"
+	"embed"
+	"fmt"
+	"path"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/ranklab/ranklab/internal/names"
+)
+
+// Collective is a collective whose algorithms are functions of type F.
+type Collective[F any] struct{ family *family }
+
+// family is a collective's algorithms, and the rule by which auto picks one.
+type family struct {
+	name       string
+	algorithms []*algorithm // sorted by name
+	auto       func(Shape) pick
+}
+
+type pick struct {
+	name, why    string
+	segmentBytes int
+}
+
+type algorithm struct {
+	Entry
+	run any
+}
+
+var (
+	families = map[string]*family{}
+	sources  = map[string]string{} // by the path that the runtime gives for the file
+)
+
+// newCollective declares a collective. Its algorithms' files, which the player
+// shows, are in files.
+func newCollective[F any](name string, files embed.FS, auto func(Shape) pick) Collective[F] {
+	_, here, _, _ := runtime.Caller(0)
+	listing, _ := files.ReadDir(".") // embedded files can always be read
+	for _, file := range listing {
+		text, _ := files.ReadFile(file.Name())
+		sources[path.Join(path.Dir(here), file.Name())] = string(text)
+	}
+	families[name] = &family{name: name, auto: auto}
+	return Collective[F]{families[name]}
+}
+
+// Register adds an algorithm to the catalogue. Call it from an init function; it
+// panics if the entry lacks a name or a cost, or if a name is taken.
+func Register[F any](of Collective[F], run F, entry Entry) {
+	f := of.family
+	if entry.Name == "" || entry.Cost == nil {
+		panic("coll: an algorithm for " + f.name + " needs a Name and a Cost")
+	}
+	for _, name := range append([]string{entry.Name}, entry.Aliases...) {
+		if _, err := f.find(name); err == nil || isAuto(name) {
+			panic("coll: " + f.name + " already has an algorithm named " + name)
+		}
+	}
+	pc := reflect.ValueOf(run).Pointer()
+	file, _ := runtime.FuncForPC(pc).FileLine(pc)
+	entry.Collective, entry.Source = f.name, cmp.Or(entry.Source, sources[file])
+	sources[file] = entry.Source
+	f.algorithms = append(f.algorithms, &algorithm{entry, run})
+	slices.SortFunc(f.algorithms, func(a, b *algorithm) int { return cmp.Compare(a.Name, b.Name) })
+}
+
+// Algorithm returns a registered algorithm, so that another can be built on it.
+func (of Collective[F]) Algorithm(name string) (F, error) {
+	a, err := of.family.find(name)
+	if err != nil {
+		var none F
+		return none, err
+	}
+	return a.run.(F), nil
+}
+
+// Catalogue returns every algorithm, sorted by collective and name.
+func Catalogue() []Entry {
+	var entries []Entry
+	for _, f := range families {
+		for _, a := range f.algorithms {
+			entries = append(entries, a.Entry)
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Collective, b.Collective) })
+	return entries
+}
+
+// Choice is the algorithm that a call will run.
+type Choice struct {
+	Entry    *Entry
+	Settings Settings // with the defaults filled in
+	Why      string   // empty if it is the one that was asked for
+
+	run any
+}
+
+// Choose returns what a call of this shape would run, or why it would be refused.
+func Choose(collective string, shape Shape) (Choice, error) {
+	f, known := families[collective]
+	if !known {
+		return Choice{}, fmt.Errorf("there is no collective named %s", names.Quote(collective))
+	}
+	return f.choose(shape)
+}
+
+func isAuto(name string) bool { return name == "" || names.Fold(name) == "auto" }
+
+func (f *family) choose(shape Shape) (Choice, error) {
+	if err := shape.check(); err != nil {
+		return Choice{}, err
+	}
+	name, why := shape.Algorithm, ""
+	if isAuto(name) {
+		picked := f.auto(shape)
+		name, why, shape.SegmentBytes = picked.name, picked.why, cmp.Or(shape.SegmentBytes, picked.segmentBytes)
+	}
+	a, err := f.find(name)
+	if err == nil && a.Handover != nil {
+		if other, because := a.Handover(shape); other != "" {
+			a, err = f.find(other)
+			why = because
+		}
+	}
+	if err != nil {
+		return Choice{}, err
+	}
+	if need, unmet := a.Unmet(shape); unmet {
+		return Choice{}, fmt.Errorf("%s %s needs %s; use %s", f.name, a.Name, need.What, f.thatServe(shape))
+	}
+	settings := shape.or(a.Defaults)
+	settings.Algorithm = a.Name
+	return Choice{Entry: &a.Entry, Settings: settings, Why: why, run: a.run}, nil
+}
+
+func (f *family) find(name string) (*algorithm, error) {
+	for _, a := range f.algorithms {
+		if a.Name == name {
+			return a, nil
+		}
+	}
+	var known []string
+	var owners []*algorithm
+	for _, a := range f.algorithms {
+		known = append(append(known, a.Name), a.Aliases...)
+		owners = append(owners, slices.Repeat([]*algorithm{a}, 1+len(a.Aliases))...)
+	}
+	i, err := names.Find(f.name+" algorithm", name, known)
+	if err != nil {
+		return nil, err
+	}
+	return owners[i], nil
+}
+
+func (f *family) thatServe(shape Shape) string {
+	var serve []string
+	for _, a := range f.algorithms {
+		if _, unmet := a.Unmet(shape); !unmet {
+			serve = append(serve, a.Name)
+		}
+	}
+	return strings.Join(serve, ", ") + " or auto"
+}

@@ -1,0 +1,101 @@
+package coll
+
+import (
+	"cmp"
+	"encoding/binary"
+	"hash/fnv"
+	"slices"
+
+	"github.com/ranklab/ranklab/datatype"
+	"github.com/ranklab/ranklab/internal/trace"
+	"github.com/ranklab/ranklab/internal/transport"
+)
+
+// Comm is one rank's handle on a group of ranks. Every rank of the group must
+// call its collectives in the same order. Only the goroutine that [Run] started
+// for the rank may use it.
+type Comm struct {
+	group    *group
+	settings Settings
+}
+
+// process is what all of one rank's communicators share.
+type process struct {
+	task       transport.Task
+	recorder   *trace.RankRecorder // nil unless tracing
+	keepsSites bool
+}
+
+type group struct {
+	*process
+	rank, size int
+	members    roster
+	context    int // keeps this group's messages apart from all others
+	calls      int // the collectives begun so far
+}
+
+// roster lists a group's ranks as the world numbers them. Nil is the world.
+type roster []int
+
+func (r roster) inWorld(rank int) int {
+	if r == nil {
+		return rank
+	}
+	return r[rank]
+}
+
+// Rank is the caller's number in the group, from 0.
+func (c *Comm) Rank() int { return c.group.rank }
+
+// Size is the number of ranks in the group.
+func (c *Comm) Size() int { return c.group.size }
+
+// Using returns a handle on the same communicator whose collectives run with
+// these settings. All ranks must use the same settings for a call.
+func (c *Comm) Using(settings Settings) *Comm {
+	return &Comm{group: c.group, settings: settings}
+}
+
+// Dup returns a communicator of the same ranks, whose messages never match c's.
+// It is collective, but sends nothing.
+func (c *Comm) Dup() *Comm {
+	dup := *c.group
+	dup.context, dup.calls = c.group.newContext(0), 0
+	return &Comm{group: &dup, settings: c.settings}
+}
+
+// Split returns a communicator of the ranks that passed the same color, ordered
+// by key and then by their rank in c. A negative color joins none, and gives nil.
+func (c *Comm) Split(color, key int) (*Comm, error) {
+	asked := make([]int, 2*c.Size())
+	if err := c.Using(Settings{}).Allgather(datatype.Of([]int{color, key}), datatype.Of(asked)); err != nil {
+		return nil, err
+	}
+	context := c.group.newContext(color)
+	if color < 0 {
+		return nil, nil
+	}
+	var members roster
+	for rank := range c.Size() {
+		if asked[2*rank] == color {
+			members = append(members, rank)
+		}
+	}
+	slices.SortStableFunc(members, func(a, b int) int { return cmp.Compare(asked[2*a+1], asked[2*b+1]) })
+	part := &group{process: c.group.process, rank: slices.Index(members, c.Rank()), size: len(members), members: members, context: context}
+	for i, rank := range members {
+		members[i] = c.group.members.inWorld(rank)
+	}
+	return &Comm{group: part, settings: c.settings}, nil
+}
+
+// newContext names a communicator made from g. Ranks make their calls in the
+// same order, so they arrive at the same name without a message.
+func (g *group) newContext(color int) int {
+	g.calls++
+	hash := fnv.New64a()
+	for _, n := range []int{g.context, g.calls, color} {
+		hash.Write(binary.LittleEndian.AppendUint64(nil, uint64(n)))
+	}
+	return int(hash.Sum64())
+}

@@ -1,0 +1,94 @@
+package coll
+
+import "math/bits"
+
+// Entry describes an algorithm. Menus, selection, docs and tests all read it.
+type Entry struct {
+	Collective string // filled in by Register
+	Name       string
+	Aliases    []string
+	Account    string // what it does and when it is good, in two lines
+	Needs      []Need
+
+	Settings []string // the settings that it reads, by their scenario keys
+	Defaults Settings
+
+	// Formula is its time with p ranks and m bytes (in one block, where each rank
+	// has a block), when a message takes α + mβ and a reduction mγ. Cost
+	// evaluates it.
+	Formula string
+	Cost    func(Shape) Cost
+
+	// ArrivalOrder says that it acts on messages as they come, so that its trace,
+	// and floats that round, may differ between runs.
+	ArrivalOrder bool
+	// Handover, if set, may name another algorithm to run in its place, and why.
+	Handover func(Shape) (algorithm, why string)
+
+	// Source is the text of the file that defines it, for the player to show.
+	Source string
+}
+
+// Shape is what all ranks know alike about a call.
+type Shape struct {
+	Ranks int
+	// Units is the length of the data, or of its longest block where each rank has
+	// a block. It is 0 when choosing for gatherv, scatterv and alltoallv, whose
+	// ranks don't know each other's counts.
+	Units       int
+	UnitBytes   int
+	Commutative bool // true where there is no operator
+	Settings
+}
+
+// Bytes is m in the cost formulas.
+func (s Shape) Bytes() int { return s.Units * s.UnitBytes }
+
+// Cost is an algorithm's time as Alpha·α + Beta·β + Gamma·γ.
+type Cost struct {
+	Alpha, Beta, Gamma int
+	Exact              bool // the time is just this; otherwise it is at most this
+	Messages           int  // at most this many, from all ranks together
+}
+
+// Need is a condition without which an algorithm gives a wrong result.
+type Need struct {
+	What string // completes "it needs …"
+	Met  func(Shape) bool
+}
+
+// The needs that many algorithms share.
+var (
+	NeedsCommutative = Need{"a commutative operator", func(s Shape) bool { return s.Commutative }}
+	NeedsPowerOfTwo  = Need{"a number of ranks that is a power of two", func(s Shape) bool { return s.Ranks&(s.Ranks-1) == 0 }}
+	NeedsTwoRanks    = Need{"exactly two ranks", func(s Shape) bool { return s.Ranks == 2 }}
+)
+
+// Unmet returns the first of the algorithm's needs that shape doesn't meet.
+func (e *Entry) Unmet(shape Shape) (Need, bool) {
+	shape.Settings = shape.or(e.Defaults)
+	for _, need := range e.Needs {
+		if !need.Met(shape) {
+			return need, true
+		}
+	}
+	return Need{}, false
+}
+
+// ceilLog2 is the number of doublings that take 1 to at least n.
+func ceilLog2(n int) int { return bits.Len(uint(n - 1)) }
+
+// floorPowerOfTwo is the largest power of two that is at most n.
+func floorPowerOfTwo(n int) int { return 1 << (bits.Len(uint(n)) - 1) }
+
+// forUnevenBlocks returns entry for the v form of its collective, where m is the
+// longest block and so the formula is only a bound.
+func forUnevenBlocks(entry Entry) Entry {
+	even := entry.Cost
+	entry.Cost = func(s Shape) Cost {
+		cost := even(s)
+		cost.Exact = false
+		return cost
+	}
+	return entry
+}

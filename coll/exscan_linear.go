@@ -1,0 +1,31 @@
+package coll
+
+func init() {
+	Register(Exscan, exscanLinear, Entry{
+		Name:    "linear",
+		Account: "Each rank keeps the total that reaches it, adds its own value and passes that on. It moves the least data, but every rank waits for all before it.",
+		Formula: "(p−1)(α + mβ) + (p−2)mγ",
+		Cost: func(s Shape) Cost {
+			hops := s.Ranks - 1
+			return Cost{Alpha: hops, Beta: hops * s.Bytes(), Gamma: max(hops-1, 0) * s.Bytes(), Exact: true, Messages: hops}
+		},
+	})
+}
+
+// exscanLinear leaves x₀ ⊕ … ⊕ xᵣ₋₁ in rbuf on rank r by handing the running
+// total down the line. ⊕ need not commute.
+func exscanLinear(c *Call, sbuf, rbuf Buf, op Op) {
+	c.Phase("The running total moves down the line. The rank that gets it keeps it, then adds its own value to pass on.")
+	psend := c.Scratch("psend", sbuf)
+	c.Copy(psend, sbuf) // before rbuf is written, which in place is sbuf
+	last := c.Rank == c.Size-1
+	if c.Rank > 0 {
+		c.Recv(rbuf, c.Rank-1)
+		if !last {
+			c.Reduce(op, psend, rbuf, psend) // psend = rbuf ⊕ psend
+		}
+	}
+	if !last {
+		c.Send(psend, c.Rank+1)
+	}
+}

@@ -1,0 +1,69 @@
+package coll
+
+import (
+	"embed"
+
+	"github.com/ranklab/ranklab/datatype"
+)
+
+// GatherFunc is an algorithm that leaves rank r's sbuf in block r of the root's
+// rbuf. Elsewhere rbuf has no blocks. In place, the root's sbuf is its own block.
+type GatherFunc = func(c *Call, sbuf Buf, rbuf Blocks, root int)
+
+//go:embed gather_*.go
+var gatherFiles embed.FS
+
+// The collectives behind [Comm.Gather] and [Comm.Gatherv].
+var (
+	Gather  = newCollective[GatherFunc]("gather", gatherFiles, autoGather)
+	Gatherv = newCollective[GatherFunc]("gatherv", gatherFiles, autoGatherv)
+)
+
+// Gather leaves every rank's send in the root's recv, in rank order. The root's
+// send may be [InPlace]; other ranks' recv is ignored.
+func (c *Comm) Gather(send, recv datatype.Buffer, root int) error {
+	return c.gather(Gather, send, recv, nil, root).now()
+}
+
+// Igather starts a Gather.
+func (c *Comm) Igather(send, recv datatype.Buffer, root int) (*Request, error) {
+	return c.gather(Gather, send, recv, nil, root).start()
+}
+
+// Gatherv is Gather with blocks that lie as the root's layout says.
+func (c *Comm) Gatherv(send, recv datatype.Buffer, layout Layout, root int) error {
+	return c.gather(Gatherv, send, recv, &layout, root).now()
+}
+
+// Igatherv starts a Gatherv.
+func (c *Comm) Igatherv(send, recv datatype.Buffer, layout Layout, root int) (*Request, error) {
+	return c.gather(Gatherv, send, recv, &layout, root).start()
+}
+
+func (c *Comm) gather(of Collective[GatherFunc], send, recv datatype.Buffer, layout *Layout, root int) *invocation {
+	v := c.invoke(of.family)
+	var sbuf Buf
+	var rbuf Blocks
+	if v.rootedAt(root) {
+		v.moves(recv)
+		rbuf = v.blocks("rbuf", recv, layout)
+		v.result(rbuf.Buf)
+		sbuf = v.counterpart("sbuf", send, rbuf.At(root))
+	} else {
+		v.moves(send)
+		sbuf = v.buffer("sbuf", send)
+	}
+	v.input(sbuf)
+	if layout == nil {
+		v.sized(sbuf)
+	}
+	return runs(v, of, func(run GatherFunc, c *Call) { run(c, sbuf, rbuf, root) })
+}
+
+func autoGather(Shape) pick {
+	return pick{name: "basic-linear", why: "it serves any number of ranks"}
+}
+
+func autoGatherv(Shape) pick {
+	return pick{name: "basic-linear", why: "only the root knows the counts, so every rank sends straight to it"}
+}

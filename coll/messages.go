@@ -1,0 +1,189 @@
+package coll
+
+import (
+	"slices"
+
+	"github.com/ranklab/ranklab/datatype"
+	"github.com/ranklab/ranklab/internal/transport"
+)
+
+// Nobody is a peer with whom sending and receiving do nothing, like MPI_PROC_NULL.
+const Nobody = -1
+
+// Flag changes how a message is sent or matched.
+type Flag int
+
+// Synchronous makes a send wait until its receive is posted. Any send may.
+const Synchronous Flag = -1
+
+// Tag keeps a message apart from the call's others between the same two ranks,
+// which match in order. It is at least 0, and 0 if not given.
+func Tag(tag int) Flag { return Flag(tag) }
+
+// Pending is a send or receive in flight. An algorithm leaves its buffers alone
+// until it has waited for it, and waits for each exactly once. Nil is none.
+type Pending struct {
+	transfer transport.Transfer
+	merge    transport.Merge
+	traced   *tracedTransfer
+	landed   datatype.Buffer // if not empty, the destination of a reduction still to do
+	done     bool
+}
+
+// Send sends buf, and returns once buf may be changed.
+func (c *Call) Send(buf Buf, to int, flags ...Flag) {
+	c.Wait(c.send(&c.sending, c.site(), buf, to, flags))
+}
+
+// Recv receives a message exactly as long as buf.
+func (c *Call) Recv(buf Buf, from int, flags ...Flag) {
+	c.Wait(c.recv(&c.receiving, c.site(), buf, from, flags))
+}
+
+// Sendrecv sends out and receives in at the same time, so that ranks which all
+// do so can't deadlock. The two buffers must not overlap.
+func (c *Call) Sendrecv(out Buf, to int, in Buf, from int, flags ...Flag) {
+	site := c.site()
+	c.Wait(c.recv(&c.receiving, site, in, from, flags), c.send(&c.sending, site, out, to, flags))
+}
+
+// RecvReduce receives a message and sets dst = left ⊕ right, where one of left
+// and right is [Arrived].
+func (c *Call) RecvReduce(from int, op Op, dst, left, right Buf, flags ...Flag) {
+	c.Wait(c.recvReduce(&c.receiving, c.site(), from, op, [3]Buf{dst, left, right}, false, flags))
+}
+
+// SendrecvReduce is Sendrecv whose receive is a RecvReduce. Here out may overlap
+// dst: what is sent is the value from before.
+func (c *Call) SendrecvReduce(out Buf, to, from int, op Op, dst, left, right Buf, flags ...Flag) {
+	site := c.site()
+	overlap := to != Nobody && out.data().Overlaps(dst.data())
+	receiving := c.recvReduce(&c.receiving, site, from, op, [3]Buf{dst, left, right}, overlap, flags)
+	c.Wait(c.send(&c.sending, site, out, to, flags), receiving)
+}
+
+// Isend starts a Send.
+func (c *Call) Isend(buf Buf, to int, flags ...Flag) *Pending {
+	return c.send(new(Pending), c.site(), buf, to, flags)
+}
+
+// Irecv starts a Recv.
+func (c *Call) Irecv(buf Buf, from int, flags ...Flag) *Pending {
+	return c.recv(new(Pending), c.site(), buf, from, flags)
+}
+
+// Wait waits for each of pending in turn.
+func (c *Call) Wait(pending ...*Pending) {
+	for _, p := range pending {
+		if p != nil && !p.done {
+			_, err := c.task.WaitAny(&p.transfer)
+			c.must(err)
+			c.finish(p)
+		}
+	}
+}
+
+// WaitAny waits for whichever of pending completes first, sets it to nil and
+// returns its index. If all are nil it returns -1.
+func (c *Call) WaitAny(pending []*Pending) int {
+	var transfers []*transport.Transfer
+	for _, p := range pending {
+		if p != nil && !p.done {
+			transfers = append(transfers, &p.transfer)
+		}
+	}
+	if len(transfers) == 0 {
+		return -1
+	}
+	first, err := c.task.WaitAny(transfers...)
+	c.must(err)
+	i := slices.IndexFunc(pending, func(p *Pending) bool { return p != nil && &p.transfer == transfers[first] })
+	c.finish(pending[i])
+	pending[i] = nil
+	return i
+}
+
+// address resets p for a transfer with peer.
+func (c *Call) address(p *Pending, site *transport.Site, buf Buf, peer int, flags []Flag) {
+	*p = Pending{transfer: transport.Transfer{Peer: c.peer(peer), Key: c.key, Data: buf.data(), Site: *site}}
+	for _, flag := range flags {
+		if flag == Synchronous {
+			p.transfer.Synchronous = true
+		} else {
+			p.transfer.Key.Tag = int(flag)
+		}
+	}
+	c.open++
+}
+
+func (c *Call) send(p *Pending, site *transport.Site, buf Buf, to int, flags []Flag) *Pending {
+	if to == Nobody {
+		return nil
+	}
+	c.address(p, site, buf, to, flags)
+	if c.recorder != nil {
+		c.recordSend(p, site, buf)
+	}
+	c.task.Send(&p.transfer)
+	return p
+}
+
+func (c *Call) recv(p *Pending, site *transport.Site, buf Buf, from int, flags []Flag) *Pending {
+	return c.recvFit(p, site, buf, from, flags, transport.Exact)
+}
+
+func (c *Call) recvFit(p *Pending, site *transport.Site, buf Buf, from int, flags []Flag, fit transport.Fit) *Pending {
+	if from == Nobody {
+		return nil
+	}
+	c.address(p, site, buf, from, flags)
+	p.transfer.Fit = fit
+	if c.recorder != nil {
+		c.expect(p, site, [3]Buf{buf})
+	}
+	c.task.Recv(&p.transfer)
+	return p
+}
+
+// recvReduce posts a receive for operands dst, left and right. If dst is in use,
+// the message lands elsewhere and is reduced when it is waited for.
+func (c *Call) recvReduce(p *Pending, site *transport.Site, from int, op Op, operands [3]Buf, inUse bool, flags []Flag) *Pending {
+	if from == Nobody {
+		return nil
+	}
+	dst, left, right := operands[0], operands[1], operands[2]
+	if (left == Arrived) == (right == Arrived) {
+		c.failf("exactly one operand of a receive that reduces must be Arrived")
+	}
+	c.address(p, site, dst, from, flags)
+	p.merge = transport.Merge{Reducer: op.reducer, Mine: left.data()}
+	if left == Arrived {
+		p.merge.Mine, p.merge.ArrivedLeft = right.data(), true
+	}
+	if inUse {
+		bytes := p.transfer.Data.Len()
+		c.landing = slices.Grow(c.landing[:0], bytes)
+		p.landed, p.transfer.Data = p.transfer.Data, datatype.Of(c.landing[:bytes])
+	} else {
+		p.transfer.Merge = &p.merge
+	}
+	if c.recorder != nil {
+		c.expect(p, site, operands)
+	}
+	c.task.Recv(&p.transfer)
+	return p
+}
+
+func (c *Call) finish(p *Pending) {
+	p.done = true
+	c.open--
+	if p.landed.Len() > 0 {
+		reduction := transport.Transfer{Data: p.landed, Merge: &p.merge}
+		c.must(reduction.Deliver(c.task.Rank(), p.transfer.Data, p.transfer.Stamp))
+		c.task.Compute(p.landed.Len())
+		p.transfer.Data = p.landed
+	}
+	if p.traced != nil {
+		c.recordFinish(p)
+	}
+}

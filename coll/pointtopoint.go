@@ -1,0 +1,136 @@
+package coll
+
+import (
+	"fmt"
+
+	"github.com/ranklab/ranklab/datatype"
+	"github.com/ranklab/ranklab/internal/trace"
+	"github.com/ranklab/ranklab/internal/transport"
+)
+
+// Send sends buf to a rank, or to [Nobody]. It returns once buf may be changed,
+// which may be only when the message is received. Messages with one tag between
+// two ranks arrive in order.
+func (c *Comm) Send(buf datatype.Buffer, to, tag int) error {
+	return wait(c.isend(c.group.site(), buf, to, tag))
+}
+
+// Ssend is a Send that always waits until its receive is posted.
+func (c *Comm) Ssend(buf datatype.Buffer, to, tag int) error {
+	return wait(c.isend(c.group.site(), buf, to, tag, Synchronous))
+}
+
+// Recv receives a message that is at most as long as buf, and returns its
+// length in bytes.
+func (c *Comm) Recv(buf datatype.Buffer, from, tag int) (int, error) {
+	r, err := c.irecv(c.group.site(), buf, from, tag, transport.UpTo)
+	if err := wait(r, err); err != nil {
+		return 0, err
+	}
+	return r.Received(), nil
+}
+
+// RecvBytes receives a message of any length, and returns its packed data.
+func (c *Comm) RecvBytes(from, tag int) ([]byte, error) {
+	r, err := c.irecv(c.group.site(), datatype.Buffer{}, from, tag, transport.Any)
+	if err := wait(r, err); err != nil || r.transfer == nil {
+		return nil, err
+	}
+	message, _ := r.transfer.Data.Bytes()
+	return message, nil
+}
+
+// Sendrecv sends and receives at the same time, so that ranks which all do so
+// can't deadlock. It returns the number of bytes received.
+func (c *Comm) Sendrecv(send datatype.Buffer, to int, recv datatype.Buffer, from, tag int) (int, error) {
+	if err := c.checkEnvelope(to, tag); err != nil {
+		return 0, err
+	}
+	if send.Overlaps(recv) {
+		return 0, errOverlap
+	}
+	site := c.group.site()
+	receiving, err := c.irecv(site, recv, from, tag, transport.UpTo)
+	if err != nil {
+		return 0, err
+	}
+	if err := wait(receiving, wait(c.isend(site, send, to, tag))); err != nil {
+		return 0, err
+	}
+	return receiving.Received(), nil
+}
+
+// Isend starts a Send.
+func (c *Comm) Isend(buf datatype.Buffer, to, tag int) (*Request, error) {
+	return c.isend(c.group.site(), buf, to, tag)
+}
+
+// Irecv starts a Recv.
+func (c *Comm) Irecv(buf datatype.Buffer, from, tag int) (*Request, error) {
+	return c.irecv(c.group.site(), buf, from, tag, transport.UpTo)
+}
+
+func wait(r *Request, err error) error {
+	if err != nil {
+		return err
+	}
+	return r.Wait()
+}
+
+func (c *Comm) checkEnvelope(peer, tag int) error {
+	if peer != Nobody && (peer < 0 || peer >= c.Size()) {
+		return fmt.Errorf("there is no rank %d; the ranks are 0 to %d", peer, c.Size()-1)
+	}
+	if tag < 0 {
+		return fmt.Errorf("a tag is at least 0, not %d", tag)
+	}
+	return nil
+}
+
+func (c *Comm) isend(site *transport.Site, data datatype.Buffer, to, tag int, flags ...Flag) (*Request, error) {
+	if err := c.checkEnvelope(to, tag); err != nil {
+		return nil, err
+	}
+	call := c.newCall()
+	buf := call.bytesOf(data, trace.Buffer{Name: "sbuf", Input: trace.Range{Hi: data.Len()}})
+	return call.request(call.send(&call.sending, site, buf, to, append(flags, Tag(tag)))), nil
+}
+
+func (c *Comm) irecv(site *transport.Site, data datatype.Buffer, from, tag int, fit transport.Fit) (*Request, error) {
+	if err := c.checkEnvelope(from, tag); err != nil {
+		return nil, err
+	}
+	if err := data.Writable(); err != nil {
+		return nil, err
+	}
+	call := c.newCall()
+	buf := call.bytesOf(data, trace.Buffer{Name: "rbuf", Result: trace.Range{Hi: data.Len()}})
+	return call.request(call.recvFit(&call.receiving, site, buf, from, []Flag{Tag(tag)}, fit)), nil
+}
+
+// newCall returns a call whose key is that of point-to-point messages.
+func (c *Comm) newCall() *Call {
+	g := c.group
+	return &Call{Rank: g.rank, Size: g.size, members: g.members,
+		activity: &activity{process: *g.process, key: transport.Key{Context: g.context}, unit: 1}}
+}
+
+// bytesOf returns a caller's buffer in units of one byte.
+func (c *Call) bytesOf(data datatype.Buffer, described trace.Buffer) Buf {
+	if data.Len() == 0 {
+		return Buf{}
+	}
+	r := &region{data: data, unit: 1}
+	if c.recorder != nil {
+		described.Type = valueType(data.Type())
+		r.traced = c.recorder.Buffer(described, data)
+	}
+	return Buf{region: r, n: data.Len()}
+}
+
+func (c *Call) request(p *Pending) *Request {
+	if p == nil {
+		return &Request{done: true}
+	}
+	return &Request{task: c.task, transfer: &p.transfer, finish: func() { c.finish(p) }}
+}

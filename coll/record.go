@@ -1,0 +1,111 @@
+package coll
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"runtime"
+	"sync"
+
+	"github.com/ranklab/ranklab/datatype"
+	"github.com/ranklab/ranklab/internal/trace"
+	"github.com/ranklab/ranklab/internal/transport"
+)
+
+// tracedTransfer is the event of a transfer in flight.
+type tracedTransfer struct {
+	event trace.Event
+	index int // of a send, which is recorded as it is posted
+}
+
+// sourceLine is a site with the text of its file, if an algorithm is there.
+type sourceLine struct {
+	transport.Site
+	text string
+}
+
+var (
+	sourceLines sync.Map // by program counter
+	unknownSite transport.Site
+)
+
+// site returns the line that called the primitive that calls site.
+func (p *process) site() *transport.Site {
+	if !p.keepsSites {
+		return &unknownSite
+	}
+	var pc [1]uintptr
+	runtime.Callers(3, pc[:])
+	cached, known := sourceLines.Load(pc[0])
+	if !known {
+		frame, _ := runtime.CallersFrames([]uintptr{pc[0]}).Next()
+		cached, _ = sourceLines.LoadOrStore(pc[0], &sourceLine{transport.Site{File: path.Base(frame.File), Line: frame.Line}, sources[frame.File]})
+	}
+	line := cached.(*sourceLine)
+	if p.recorder != nil && line.text != "" {
+		p.recorder.Source(line.File, line.text)
+	}
+	return &line.Site
+}
+
+// now reads the clock only for a trace.
+func (p *process) now() float64 {
+	if p.recorder == nil {
+		return 0
+	}
+	return p.task.Now()
+}
+
+// valueType is the shortest type by which a reader can decode t's packed data.
+func valueType(t *datatype.Type) string {
+	primitive, _ := t.Primitive()
+	return cmp.Or(primitive, t).String()
+}
+
+func note(sentence string, args []int) string {
+	if len(args) == 0 {
+		return sentence
+	}
+	boxed := make([]any, len(args))
+	for i, arg := range args {
+		boxed[i] = arg
+	}
+	return fmt.Sprintf(sentence, boxed...)
+}
+
+func (a *activity) recordLocal(kind trace.Kind, site *transport.Site, started float64, dst, left, right Buf) {
+	event := trace.Event{Kind: kind, Dst: dst.span(), Left: left.span(), Right: right.span(), Start: started, End: a.now(), Site: site}
+	a.recorder.Local(event, a.mark, dst.data())
+}
+
+func (a *activity) recordSend(p *Pending, site *transport.Site, buf Buf) {
+	now := a.now()
+	p.traced = &tracedTransfer{event: trace.Event{
+		Kind: trace.Send, Peer: p.transfer.Peer, Dst: noSpan, Left: buf.span(), Right: noSpan, Start: now, End: now, Site: site,
+	}}
+	p.transfer.Stamp, p.traced.index = a.recorder.Send(p.traced.event, a.mark)
+}
+
+// expect notes a receive into operands[0]. It is recorded once it completes.
+func (a *activity) expect(p *Pending, site *transport.Site, operands [3]Buf) {
+	p.traced = &tracedTransfer{event: trace.Event{
+		Kind: trace.Recv, Peer: p.transfer.Peer, Dst: operands[0].span(), Left: operands[1].span(), Right: operands[2].span(),
+		Start: a.now(), Site: site,
+	}}
+	if operands[1] == Arrived || operands[2] == Arrived {
+		p.traced.event.Kind = trace.RecvReduce
+	}
+}
+
+func (a *activity) recordFinish(p *Pending) {
+	event, t := p.traced.event, &p.transfer
+	if event.Kind == trace.Send {
+		a.recorder.Sent(p.traced.index, a.now())
+		return
+	}
+	if t.Fit == transport.Any {
+		event.Dst.Buffer = a.recorder.Buffer(trace.Buffer{Name: "rbuf", Result: trace.Range{Hi: t.Length}}, t.Data)
+	}
+	event.Dst.Hi, event.End = event.Dst.Lo+t.Length, a.now()
+	a.recorder.Received(event, a.mark, t.Stamp, t.Data.Range(0, t.Length))
+}

@@ -1,0 +1,53 @@
+package coll
+
+import (
+	"embed"
+
+	"github.com/ranklab/ranklab/datatype"
+)
+
+// ReduceFunc is an algorithm that leaves the reduction of every rank's sbuf in
+// the root's rbuf. Elsewhere rbuf is empty. In place, the root's sbuf == rbuf.
+type ReduceFunc = func(c *Call, sbuf, rbuf Buf, op Op, root int)
+
+//go:embed reduce_*.go
+var reduceFiles embed.FS
+
+// Reduce is the collective behind [Comm.Reduce].
+var Reduce = newCollective[ReduceFunc]("reduce", reduceFiles, autoReduce)
+
+// Reduce leaves x₀ ⊕ … ⊕ xₚ₋₁ in the root's recv, where xᵣ is rank r's send.
+// The root's send may be [InPlace]; other ranks' recv is ignored.
+func (c *Comm) Reduce(send, recv datatype.Buffer, op *datatype.Op, root int) error {
+	return c.reduce(send, recv, op, root).now()
+}
+
+// Ireduce starts a Reduce.
+func (c *Comm) Ireduce(send, recv datatype.Buffer, op *datatype.Op, root int) (*Request, error) {
+	return c.reduce(send, recv, op, root).start()
+}
+
+func (c *Comm) reduce(send, recv datatype.Buffer, op *datatype.Op, root int) *invocation {
+	v := c.invoke(Reduce.family)
+	sbuf, rbuf := v.operands(send, recv, op, v.rootedAt(root))
+	return runs(v, Reduce, func(run ReduceFunc, c *Call) { run(c, sbuf, rbuf, v.op, root) })
+}
+
+// operands enters the buffers of a reduction whose result, if this rank gets
+// one, is as long as its input.
+func (v *invocation) operands(send, recv datatype.Buffer, op *datatype.Op, getsResult bool) (sbuf, rbuf Buf) {
+	if getsResult {
+		v.reduces(op, recv)
+		rbuf = v.result(v.buffer("rbuf", recv))
+		sbuf = v.counterpart("sbuf", send, rbuf)
+	} else {
+		v.reduces(op, send)
+		sbuf = v.buffer("sbuf", send)
+	}
+	v.sized(v.input(sbuf))
+	return sbuf, rbuf
+}
+
+func autoReduce(Shape) pick {
+	return pick{name: "linear", why: "it serves any operator"}
+}

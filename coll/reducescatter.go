@@ -1,0 +1,69 @@
+package coll
+
+import (
+	"embed"
+
+	"github.com/ranklab/ranklab/datatype"
+)
+
+// ReduceScatterFunc is an algorithm that leaves the reduction of every rank's
+// block r in rank r's rbuf. The two never overlap: in place, sbuf is a copy.
+type ReduceScatterFunc = func(c *Call, sbuf Blocks, rbuf Buf, op Op)
+
+// The collectives behind [Comm.ReduceScatter] and [Comm.ReduceScatterBlock].
+var (
+	ReduceScatter      = newCollective[ReduceScatterFunc]("reduce_scatter", reduceScatterFiles, autoReduceScatter)
+	ReduceScatterBlock = newCollective[ReduceScatterFunc]("reduce_scatter_block", reduceScatterFiles, autoReduceScatterBlock)
+)
+
+//go:embed reduce_scatter_*.go
+var reduceScatterFiles embed.FS
+
+// ReduceScatterBlock reduces every rank's send, cuts the result into one block for
+// each rank, and leaves block r in rank r's recv. If send is [InPlace], recv holds
+// the whole input, and the result replaces its start.
+func (c *Comm) ReduceScatterBlock(send, recv datatype.Buffer, op *datatype.Op) error {
+	return c.reduceScatter(ReduceScatterBlock, send, recv, nil, op).now()
+}
+
+// IreduceScatterBlock starts a ReduceScatterBlock.
+func (c *Comm) IreduceScatterBlock(send, recv datatype.Buffer, op *datatype.Op) (*Request, error) {
+	return c.reduceScatter(ReduceScatterBlock, send, recv, nil, op).start()
+}
+
+// ReduceScatter is ReduceScatterBlock with counts[r] elements in block r.
+func (c *Comm) ReduceScatter(send, recv datatype.Buffer, counts []int, op *datatype.Op) error {
+	return c.reduceScatter(ReduceScatter, send, recv, &Layout{Counts: counts}, op).now()
+}
+
+// IreduceScatter starts a ReduceScatter.
+func (c *Comm) IreduceScatter(send, recv datatype.Buffer, counts []int, op *datatype.Op) (*Request, error) {
+	return c.reduceScatter(ReduceScatter, send, recv, &Layout{Counts: counts}, op).start()
+}
+
+func (c *Comm) reduceScatter(of Collective[ReduceScatterFunc], send, recv datatype.Buffer, layout *Layout, op *datatype.Op) *invocation {
+	v := c.invoke(of.family)
+	v.reduces(op, orInPlace(send, recv))
+	var sbuf Blocks
+	var rbuf Buf
+	if isInPlace(send) {
+		sbuf = v.blocks("rbuf", recv, layout)
+		rbuf = sbuf.Slice(0, sbuf.At(c.Rank()).Len())
+	} else {
+		sbuf = v.blocks("sbuf", send, layout)
+		rbuf = v.buffer("rbuf", recv)
+		v.matches("rbuf", recv, sbuf.At(c.Rank()))
+	}
+	v.inputBlocks(sbuf)
+	v.result(rbuf)
+	v.sizedByBlocks(sbuf)
+	return runs(v, of, func(run ReduceScatterFunc, c *Call) { run(c, c.apartFrom(rbuf, sbuf), rbuf, v.op) })
+}
+
+func autoReduceScatter(Shape) pick {
+	return pick{name: "non-overlapping", why: "it serves any operator"}
+}
+
+func autoReduceScatterBlock(Shape) pick {
+	return pick{name: "basic-linear", why: "it serves any operator"}
+}

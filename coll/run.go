@@ -1,0 +1,94 @@
+package coll
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/ranklab/ranklab/internal/launch"
+	"github.com/ranklab/ranklab/internal/trace"
+	"github.com/ranklab/ranklab/internal/transport"
+	"github.com/ranklab/ranklab/internal/transport/inproc"
+	"github.com/ranklab/ranklab/internal/transport/sim"
+)
+
+// MaxRanks is the most ranks that one process runs.
+const MaxRanks = 16384
+
+// Option changes how [Run] runs its ranks.
+type Option func(*launch.Config)
+
+// Simulated runs the ranks one at a time, in virtual time, in an order that the
+// seed decides. A deadlock is then reported with the line on which each rank waits.
+func Simulated(seed uint64) Option {
+	return func(c *launch.Config) { c.Simulated = &seed }
+}
+
+// TraceTo writes a trace of the run to w, for the player, even if the run fails.
+// While tracing, ranks that disagree about a call are named.
+func TraceTo(w io.Writer) Option {
+	return func(c *launch.Config) { c.TraceFile = w }
+}
+
+// Run calls main on each of so many ranks, and returns when all have returned.
+// An error or a panic on one rank, a deadlock or the end of ctx ends them all,
+// and is Run's result.
+func Run(ctx context.Context, ranks int, main func(*Comm) error, options ...Option) error {
+	var config launch.Config
+	for _, option := range options {
+		option(&config)
+	}
+	if ranks < 1 || ranks > MaxRanks {
+		return fmt.Errorf("a run takes 1 to %d ranks, not %d", MaxRanks, ranks)
+	}
+	if config.TraceFile == nil {
+		return run(ctx, ranks, main, config)
+	}
+	if ranks > trace.MaxRanks {
+		return fmt.Errorf("a trace holds at most %d ranks, not %d", trace.MaxRanks, ranks)
+	}
+	config.Recorder = trace.NewRecorder(ranks)
+	failure := run(ctx, ranks, main, config)
+	return errors.Join(failure, writeTrace(config, failure))
+}
+
+func run(ctx context.Context, ranks int, main func(*Comm) error, config launch.Config) error {
+	world := config.World
+	if config.Simulated != nil {
+		machine := sim.DefaultMachine()
+		machine.Seed = *config.Simulated
+		world = sim.New(ranks, machine)
+	} else if world == nil {
+		world = inproc.New(ranks)
+	}
+	failure := world.Run(ctx, func(task transport.Task) error {
+		self := &process{task: task, keepsSites: config.Simulated != nil || config.Recorder != nil}
+		if config.Recorder != nil {
+			self.recorder = config.Recorder.Rank(task.Rank())
+		}
+		return main(&Comm{group: &group{process: self, rank: task.Rank(), size: ranks}})
+	})
+	if own := new(transport.RankError); config.Recorder == nil || errors.As(failure, &own) {
+		return failure
+	}
+	if disagreement := config.Recorder.Trace().Disagreement(); disagreement != nil {
+		return disagreement
+	}
+	return failure
+}
+
+func writeTrace(config launch.Config, failure error) error {
+	if !config.Recorder.Complete() {
+		return fmt.Errorf("the run has more than the %d events that a trace holds; trace a shorter one", trace.MaxEvents)
+	}
+	t := config.Recorder.Trace()
+	t.Transport = "inproc"
+	if config.Simulated != nil {
+		t.Transport = "sim"
+	}
+	if failure != nil {
+		t.Failure = failure.Error()
+	}
+	return t.Write(config.TraceFile)
+}

@@ -1,0 +1,73 @@
+package coll
+
+import (
+	"embed"
+
+	"github.com/ranklab/ranklab/datatype"
+)
+
+// ScatterFunc is an algorithm that leaves block r of the root's sbuf in rank r's
+// rbuf. Elsewhere sbuf has no blocks. In place, the root's rbuf is its own block.
+type ScatterFunc = func(c *Call, sbuf Blocks, rbuf Buf, root int)
+
+//go:embed scatter_*.go
+var scatterFiles embed.FS
+
+// The collectives behind [Comm.Scatter] and [Comm.Scatterv].
+var (
+	Scatter  = newCollective[ScatterFunc]("scatter", scatterFiles, autoScatter)
+	Scatterv = newCollective[ScatterFunc]("scatterv", scatterFiles, autoScatterv)
+)
+
+// Scatter cuts the root's send into one block for each rank, and leaves block r
+// in rank r's recv. The root's recv may be [InPlace]; other ranks' send is ignored.
+func (c *Comm) Scatter(send, recv datatype.Buffer, root int) error {
+	return c.scatter(Scatter, send, nil, recv, root).now()
+}
+
+// Iscatter starts a Scatter.
+func (c *Comm) Iscatter(send, recv datatype.Buffer, root int) (*Request, error) {
+	return c.scatter(Scatter, send, nil, recv, root).start()
+}
+
+// Scatterv is Scatter with blocks that lie as the root's layout says.
+func (c *Comm) Scatterv(send datatype.Buffer, layout Layout, recv datatype.Buffer, root int) error {
+	return c.scatter(Scatterv, send, &layout, recv, root).now()
+}
+
+// Iscatterv starts a Scatterv.
+func (c *Comm) Iscatterv(send datatype.Buffer, layout Layout, recv datatype.Buffer, root int) (*Request, error) {
+	return c.scatter(Scatterv, send, &layout, recv, root).start()
+}
+
+func (c *Comm) scatter(of Collective[ScatterFunc], send datatype.Buffer, layout *Layout, recv datatype.Buffer, root int) *invocation {
+	v := c.invoke(of.family)
+	var sbuf Blocks
+	var rbuf Buf
+	if v.rootedAt(root) {
+		v.moves(send)
+		sbuf = v.blocks("sbuf", send, layout)
+		v.inputBlocks(sbuf)
+		rbuf = v.counterpart("rbuf", recv, sbuf.At(root))
+	} else {
+		v.moves(recv)
+		rbuf = v.buffer("rbuf", recv)
+	}
+	if rbuf.region == sbuf.region {
+		v.unchanged(rbuf)
+	} else {
+		v.result(rbuf)
+	}
+	if layout == nil {
+		v.sized(rbuf)
+	}
+	return runs(v, of, func(run ScatterFunc, c *Call) { run(c, sbuf, rbuf, root) })
+}
+
+func autoScatter(Shape) pick {
+	return pick{name: "basic-linear", why: "it serves any number of ranks"}
+}
+
+func autoScatterv(Shape) pick {
+	return pick{name: "basic-linear", why: "only the root knows the counts, so it sends straight to every rank"}
+}

@@ -1,0 +1,55 @@
+package coll
+
+import (
+	"cmp"
+	"fmt"
+)
+
+// Settings choose an algorithm and tune it. A zero field takes the algorithm's
+// default, and an algorithm ignores the fields that its [Entry] doesn't list.
+type Settings struct {
+	Algorithm    string // a name from the catalogue, or "auto"
+	SegmentBytes int    // the length of a pipeline's messages
+	Fanout       int    // the number of chains that leave the root
+	Radix        int    // of a k-nomial tree
+	RanksPerNode int    // the size of a two-level algorithm's groups
+	Tree         string // the tree that adapt's segments flow through
+	SendWindow   int    // adapt's sends in flight to each peer
+	RecvWindow   int    // adapt's receives posted for each peer
+	SyncSends    int    // how many of adapt's first sends are synchronous
+}
+
+func (s Settings) or(defaults Settings) Settings {
+	return Settings{
+		Algorithm:    s.Algorithm,
+		SegmentBytes: cmp.Or(s.SegmentBytes, defaults.SegmentBytes),
+		Fanout:       cmp.Or(s.Fanout, defaults.Fanout),
+		Radix:        cmp.Or(s.Radix, defaults.Radix),
+		RanksPerNode: cmp.Or(s.RanksPerNode, defaults.RanksPerNode),
+		Tree:         cmp.Or(s.Tree, defaults.Tree),
+		SendWindow:   cmp.Or(s.SendWindow, defaults.SendWindow),
+		RecvWindow:   cmp.Or(s.RecvWindow, defaults.RecvWindow),
+		SyncSends:    cmp.Or(s.SyncSends, defaults.SyncSends),
+	}
+}
+
+func (s Settings) check() error {
+	const most = 1 << 20
+	for _, setting := range [...]struct {
+		name               string
+		value, least, most int
+	}{
+		{"segment_bytes", s.SegmentBytes, 1, 1 << 40},
+		{"fanout", s.Fanout, 1, most},
+		{"radix", s.Radix, 2, most},
+		{"ranks_per_node", s.RanksPerNode, 1, most},
+		{"send_window", s.SendWindow, 1, most},
+		{"recv_window", s.RecvWindow, 1, most},
+		{"sync_sends", s.SyncSends, 1, most},
+	} {
+		if setting.value != 0 && (setting.value < setting.least || setting.value > setting.most) {
+			return fmt.Errorf("%s must be from %d to %d, or 0 for the default, not %d", setting.name, setting.least, setting.most, setting.value)
+		}
+	}
+	return nil
+}
