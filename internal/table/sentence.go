@@ -1,0 +1,100 @@
+package table
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	mostNotes       = 3
+	mostPairsNamed  = 2
+	mostIdlersNamed = 3
+)
+
+// Sentence says what happens in a step: the algorithm's own words, and then what
+// the trace adds about who takes part.
+func (t *Table) Sentence(step int) string {
+	if step == 0 {
+		return t.opening()
+	}
+	var notes []string
+	add := func(note string) {
+		if note != "" && len(notes) < mostNotes && !slices.Contains(notes, note) {
+			notes = append(notes, note)
+		}
+	}
+	busy := make([]bool, t.Ranks)
+	for _, m := range t.Messages(step) {
+		add(m.Send.Note)
+		busy[m.From], busy[m.To] = true, true
+	}
+	var idle []int
+	for rank := range t.Ranks {
+		events := t.Events(rank, step)
+		if len(events) == 0 && !busy[rank] {
+			idle = append(idle, rank)
+		} else if len(events) > 0 && len(t.Messages(step)) == 0 {
+			add(events[0].Note)
+		}
+	}
+	return strings.TrimSpace(strings.Join(notes, " ") + " " + t.participants(step, idle))
+}
+
+func (t *Table) opening() string {
+	holders := 0
+	for _, log := range t.Trace.Ranks {
+		for _, b := range log.Buffers {
+			if b.Input.Len() > 0 {
+				holders++
+				break
+			}
+		}
+	}
+	switch {
+	case holders == 0:
+		return "There is no data to move."
+	case holders == 1 && t.Call.Root >= 0 && t.Ranks > 1 && t.Call.Op == "":
+		return fmt.Sprintf("Only the root, rank %d, has any data.", t.Call.Root)
+	case t.Call.Root >= 0:
+		return fmt.Sprintf("Each rank holds only its own data. The root is rank %d.", t.Call.Root)
+	default:
+		return "Each rank holds only its own data."
+	}
+}
+
+func (t *Table) participants(step int, idle []int) string {
+	messages := t.Messages(step)
+	var pairs []string
+	for _, m := range messages[:min(len(messages), mostPairsNamed+1)] {
+		verb := "sends to"
+		if m.Recv == nil {
+			verb = "sends in vain to"
+		}
+		pairs = append(pairs, fmt.Sprintf("%d %s %d", m.From, verb, m.To))
+	}
+	swap := len(messages) == 2 && messages[0].From == messages[1].To && messages[0].To == messages[1].From
+	switch {
+	case swap && len(idle) > 0:
+		return fmt.Sprintf("Only ranks %d and %d take part.", messages[0].From, messages[0].To)
+	case swap:
+		return ""
+	case len(messages) > 0 && len(messages) <= mostPairsNamed:
+		return "Rank " + strings.Join(pairs, " and rank ") + "."
+	case len(idle) == 1:
+		return fmt.Sprintf("Rank %d sits this step out.", idle[0])
+	case len(idle) > 1 && len(idle) <= mostIdlersNamed:
+		return fmt.Sprintf("Ranks %s sit this step out.", list(idle))
+	}
+	return ""
+}
+
+func list(ranks []int) string {
+	texts := make([]string, len(ranks))
+	for i, rank := range ranks {
+		texts[i] = strconv.Itoa(rank)
+	}
+	last := len(texts) - 1
+	return strings.Join(texts[:last], ", ") + " and " + texts[last]
+}

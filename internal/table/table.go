@@ -1,0 +1,181 @@
+// Package table is the step table: which buffers are worth showing after each
+// step, cut into which slots, and the words for them. The terminal and the
+// player both show it.
+package table
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/ranklab/ranklab/internal/replay"
+	"github.com/ranklab/ranklab/internal/trace"
+)
+
+// Table is the step table of one trace.
+type Table struct {
+	*replay.Replay
+	Call  trace.Call // the first that any rank made
+	Ranks int
+
+	rows    []*row
+	slicing *slicing
+}
+
+// row is the buffers of one name, across the ranks.
+type row struct {
+	name    string
+	buffers map[int][]int // by rank; a composite may use a name twice
+
+	input, result         bool
+	firstFilled, lastUsed int // steps
+	outlivesArrival       bool
+}
+
+// Row is one kind of buffer after one step.
+type Row struct {
+	Name  string
+	Cells []Cell // by rank
+}
+
+// Cell is one rank's buffer after one step. It has no slots if the rank has no
+// such buffer.
+type Cell struct {
+	Buffer int
+	Slots  []Slot
+}
+
+// Slot is a part of a cell or message that is shown as one thing.
+type Slot struct {
+	replay.Stretch
+	Changed bool // in this step
+	Sampled bool // Value is only what its first bytes hold
+}
+
+// New makes the table of a trace.
+func New(t *trace.Trace) (*Table, error) {
+	r, err := replay.New(t)
+	if err != nil {
+		return nil, err
+	}
+	table := &Table{Replay: r, Ranks: len(t.Ranks), Call: trace.Call{Root: -1}}
+	if i := slices.IndexFunc(t.Ranks, func(rank trace.Rank) bool { return len(rank.Calls) > 0 }); i >= 0 {
+		table.Call = t.Ranks[i].Calls[0]
+	}
+	table.findRows()
+	table.slicing = newSlicing(table)
+	return table, nil
+}
+
+func (t *Table) findRows() {
+	named := map[string]*row{}
+	for rank, log := range t.Trace.Ranks {
+		rows := make([]*row, len(log.Buffers))
+		for i, b := range log.Buffers {
+			if named[b.Name] == nil {
+				named[b.Name] = &row{name: b.Name, buffers: map[int][]int{}, firstFilled: t.Steps() + 1}
+				t.rows = append(t.rows, named[b.Name])
+			}
+			rows[i] = named[b.Name]
+			rows[i].buffers[rank] = append(rows[i].buffers[rank], i)
+			rows[i].result = rows[i].result || b.Result.Len() > 0
+			if b.Input.Len() > 0 {
+				rows[i].input, rows[i].firstFilled = true, 0
+			}
+		}
+		t.noteUses(log.Events, rows)
+	}
+	slices.SortStableFunc(t.rows, func(a, b *row) int { return cmp.Compare(a.order(), b.order()) })
+}
+
+// noteUses records when one rank fills and reads each of its buffers.
+func (t *Table) noteUses(events []trace.Event, rows []*row) {
+	arrivedAt := make([]int, len(rows))
+	for i := range events {
+		e := &events[i]
+		step := t.StepOf(e)
+		for _, read := range []trace.Span{e.Left, e.Right} {
+			if read.Buffer >= 0 && read.Buffer < len(rows) {
+				r := rows[read.Buffer]
+				r.lastUsed = max(r.lastUsed, step)
+				r.outlivesArrival = r.outlivesArrival || e.Kind == trace.Send || arrivedAt[read.Buffer] != step
+			}
+		}
+		if e.Dst.Buffer >= 0 {
+			r := rows[e.Dst.Buffer]
+			r.firstFilled, r.lastUsed, arrivedAt[e.Dst.Buffer] = min(r.firstFilled, step), max(r.lastUsed, step), step
+			r.outlivesArrival = r.outlivesArrival || e.Kind != trace.Recv
+		}
+	}
+}
+
+func (r *row) order() int {
+	switch {
+	case r.result:
+		return 1
+	case r.input:
+		return 0
+	default:
+		return 2
+	}
+}
+
+// shownAfter leaves out what tells a reader nothing: a result not yet begun, an
+// input that won't be read again, and scratch where messages merely land.
+func (r *row) shownAfter(step int) bool {
+	switch {
+	case r.result:
+		return step > 0 || r.firstFilled == 0
+	case r.input:
+		return step < r.lastUsed
+	default:
+		return r.outlivesArrival && r.firstFilled <= step && step <= r.lastUsed
+	}
+}
+
+// RowNames returns the names of the rows that are shown after a step.
+func (t *Table) RowNames(step int) []string {
+	var names []string
+	for _, r := range t.shown(step) {
+		names = append(names, r.name)
+	}
+	return names
+}
+
+func (t *Table) shown(step int) []*row {
+	pick := func(keep func(*row) bool) []*row {
+		return slices.DeleteFunc(slices.Clone(t.rows), func(r *row) bool { return !keep(r) })
+	}
+	if rows := pick(func(r *row) bool { return r.shownAfter(step) }); len(rows) > 0 {
+		return rows
+	}
+	return pick(func(r *row) bool { return r.input })
+}
+
+// Rows returns the table after a step.
+func (t *Table) Rows(step int) []Row { return t.rowsOf(step, t.Ranks) }
+
+// rowsOf returns the first so many ranks' part of the table.
+func (t *Table) rowsOf(step, ranks int) []Row {
+	var rows []Row
+	for _, r := range t.shown(step) {
+		shown := Row{Name: r.name, Cells: make([]Cell, ranks)}
+		for rank := range ranks {
+			shown.Cells[rank] = t.latestFilled(rank, r.buffers[rank], step)
+		}
+		rows = append(rows, shown)
+	}
+	return rows
+}
+
+func (t *Table) latestFilled(rank int, buffers []int, step int) (cell Cell) {
+	for _, buffer := range slices.Backward(buffers) {
+		cell = Cell{buffer, t.slicing.ofBuffer(rank, buffer, step)}
+		if slices.ContainsFunc(cell.Slots, func(s Slot) bool { return s.Value != nil }) {
+			break
+		}
+	}
+	return cell
+}
+
+// Cargo returns what a message carries.
+func (t *Table) Cargo(m *replay.Message) []Slot { return t.slicing.ofMessage(m) }

@@ -1,0 +1,113 @@
+package values
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/ranklab/ranklab/datatype"
+)
+
+// Count is how many numbers so many packed bytes of t hold.
+func Count(t *datatype.Type, packedBytes int) (n int) {
+	if primitive, _ := t.Primitive(); primitive != nil {
+		return packedBytes / primitive.Size() * len(scalarsOf[primitive])
+	}
+	for range scalars(t, packedBytes) {
+		n++
+	}
+	return n
+}
+
+// Parse fills packed, which holds data of type t, from a flat JSON list.
+func Parse(packed []byte, t *datatype.Type, list []byte) error {
+	items, opened := bytes.CutPrefix(bytes.TrimSpace(list), []byte("["))
+	if items = bytes.TrimSpace(bytes.TrimSuffix(items, []byte("]"))); !opened || bytes.ContainsAny(items, "[{") {
+		return errors.New("it must be a flat list of numbers, such as [1,2]")
+	}
+	given := bytes.Count(items, []byte(",")) + min(len(items), 1)
+	if wanted := Count(t, len(packed)); given != wanted {
+		return fmt.Errorf("it has %d values, but the count and type call for %d", given, wanted)
+	}
+	for at, s := range scalars(t, len(packed)) {
+		var item []byte
+		item, items, _ = bytes.Cut(items, []byte(","))
+		bits, err := s.parse(string(bytes.Trim(item, "\" \t\r\n")))
+		if err != nil {
+			return err
+		}
+		s.store(packed[at:], bits)
+	}
+	return nil
+}
+
+// Invent fills packed with numbers that tell ranks and places apart: 10, 11, …
+// on rank 0 and 20, 21, … on rank 1, or just consecutive ones in a narrow type.
+// The index of a pair is the rank.
+func Invent(packed []byte, t *datatype.Type, rank, ranks int) {
+	count, scale, place := Count(t, len(packed)), 10, 0
+	for scale < count {
+		scale *= 10
+	}
+	for at, s := range scalars(t, len(packed)) {
+		n := (rank+1)*scale + place
+		if uint64((ranks+1)*scale) > s.largest() {
+			n = rank*count + place + 1
+		}
+		switch {
+		case s.index:
+			s.store(packed[at:], uint64(rank))
+			continue
+		case s.float:
+			s.store(packed[at:], s.floatBits(float64(n)))
+		default:
+			s.store(packed[at:], uint64(n))
+		}
+		place++
+	}
+}
+
+// WriteJSON writes packed data of type t as a flat list with every digit. NaN and
+// the infinities are strings. Errors are left for w.Flush to report.
+func WriteJSON(w *bufio.Writer, t *datatype.Type, packed []byte) {
+	_ = w.WriteByte('[')
+	for at, s := range scalars(t, len(packed)) {
+		text, bits := w.AvailableBuffer(), s.load(packed[at:])
+		if at > 0 {
+			text = append(text, ',')
+		}
+		if f := s.floatOf(bits); s.float && (math.IsNaN(f) || math.IsInf(f, 0)) {
+			text = append(s.format(append(text, '"'), bits, 64), '"')
+		} else {
+			text = s.format(text, bits, 64)
+		}
+		_, _ = w.Write(text)
+	}
+	_ = w.WriteByte(']')
+}
+
+// Texts returns, for people to read, at most limit of the numbers in packed, which
+// begins offset bytes into data of type t. A pair reads value@index.
+func Texts(t *datatype.Type, offset int, packed []byte, limit int) (texts []string, more bool) {
+	if primitive, _ := t.Primitive(); primitive != nil {
+		t = primitive
+	}
+	offset %= max(t.Size(), 1)
+	for at, s := range scalars(t, offset+len(packed)) {
+		if at < offset {
+			continue
+		}
+		text := string(s.format(nil, s.load(packed[at-offset:]), 8*s.size))
+		switch {
+		case s.index && len(texts) > 0:
+			texts[len(texts)-1] += "@" + text
+		case len(texts) == limit:
+			return texts, true
+		default:
+			texts = append(texts, text)
+		}
+	}
+	return texts, false
+}
