@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/ranklab/ranklab/internal/scenario"
+)
+
+// valueFlag is a scenario key's flag, kept as text for the scenario to read.
+type valueFlag struct {
+	key, text string // both empty unless it was given
+}
+
+func (f *valueFlag) Decode(ctx *kong.DecodeContext) error {
+	f.key = ctx.Value.Name
+	return ctx.Scan.PopValueInto("value", &f.text)
+}
+
+// switchFlag is a valueFlag that means true when it stands alone.
+type switchFlag valueFlag
+
+func (f *switchFlag) IsBool() bool { return true }
+
+func (f *switchFlag) Decode(ctx *kong.DecodeContext) error {
+	f.key, f.text = ctx.Value.Name, "true"
+	if next := ctx.Scan.Peek(); next.Type == kong.FlagValueToken || next.Value == "true" || next.Value == "false" {
+		f.text = ctx.Scan.Pop().String()
+	}
+	return nil
+}
+
+// newScenarioFlags returns a pointer to a struct with a flag for each scenario key.
+func newScenarioFlags() any {
+	var fields []reflect.StructField
+	for i, key := range scenario.Keys() {
+		name, kind := strings.ReplaceAll(key.Name, "_", "-"), reflect.TypeFor[valueFlag]()
+		tag := fmt.Sprintf(`name:%q help:%q group:%q`, name, key.Help, cmp.Or(key.Group, "Scenario"))
+		if key.Switch {
+			kind = reflect.TypeFor[switchFlag]()
+		} else {
+			tag += ` placeholder:"X"`
+		}
+		if name != key.Name {
+			tag += fmt.Sprintf(` aliases:%q`, key.Name)
+		}
+		if key.Name == "ranks" {
+			tag += ` short:"n"`
+		}
+		fields = append(fields, reflect.StructField{Name: fmt.Sprint("Key", i), Type: kind, Tag: reflect.StructTag(tag)})
+	}
+	return reflect.New(reflect.StructOf(fields)).Interface()
+}
+
+// applyFlags sets the keys whose flags were given.
+func applyFlags(flags any, s *scenario.Scenario) error {
+	for _, field := range reflect.ValueOf(flags).Elem().Fields() {
+		if given := field.Convert(reflect.TypeFor[valueFlag]()).Interface().(valueFlag); given.key != "" {
+			if err := s.Set(given.key, given.text); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,79 @@
+// Package cli is ranklab's command line. A program that registers algorithms of
+// its own gets every command for them by calling [Main].
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// Main runs the command that the program's arguments name, and exits: with 0 on
+// success, 1 for a failed run and 2 for bad input.
+func Main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends it at once
+	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+type commands struct {
+	List listCommand `cmd:"" help:"List the collectives' algorithms."`
+	Run  runCommand  `cmd:"" help:"Run a scenario and print its step table."`
+}
+
+// console is where a command reads and writes, and how it has fared.
+type console struct {
+	ctx         context.Context
+	in          io.Reader
+	out, errors io.Writer
+	json        bool
+	status      int
+}
+
+// badInput marks an error as the fault of what the user gave.
+type badInput struct{ error }
+
+// report tells the user of an error, and lets the command go on.
+func (c *console) report(err error) {
+	c.status = max(c.status, 1)
+	if errors.As(err, new(badInput)) {
+		c.status = 2
+	}
+	fmt.Fprintln(c.errors, "ranklab:", err)
+	if c.json {
+		_ = c.printJSON(map[string]string{"error": err.Error()}) // it is on standard error too
+	}
+}
+
+func (c *console) printJSON(value any) error {
+	encoder := json.NewEncoder(c.out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+func execute(ctx context.Context, args []string, in io.Reader, out, errs io.Writer) int {
+	c := &console{ctx: ctx, in: in, out: out, errors: errs, json: slices.Contains(args, "--json") || slices.Contains(args, "--json=true")}
+	all, helped := commands{Run: newRunCommand()}, false
+	parser := kong.Must(&all,
+		kong.Name("ranklab"), kong.Description("Learn MPI's collectives by running them."),
+		kong.Writers(out, errs), kong.Exit(func(int) { helped = true }), kong.WithHyphenPrefixedParameters(true))
+	command, err := parser.Parse(args)
+	switch {
+	case helped:
+	case err != nil:
+		c.report(badInput{fmt.Errorf("%w (see ranklab --help)", err)})
+	default:
+		if err := command.Run(c); err != nil {
+			c.report(err)
+		}
+	}
+	return c.status
+}

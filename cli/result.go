@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/ranklab/ranklab/internal/scenario"
+	"github.com/ranklab/ranklab/internal/sizes"
+	"github.com/ranklab/ranklab/internal/table"
+	"github.com/ranklab/ranklab/internal/values"
+)
+
+const (
+	mostResultsPrinted = 16
+	mostValuesPrinted  = 16
+)
+
+// printResult writes a run for a person: its table, its results and its cost.
+func printResult(w io.Writer, result *scenario.Result, transport string, numbers bool) error {
+	out, plan := bufio.NewWriter(w), result.Plan
+	fmt.Fprintf(out, "%s (%s)\n", plan, transport)
+	if plan.Choice.Why != "" {
+		fmt.Fprintf(out, "It runs %s because %s.\n", plan.Choice.Entry.Name, plan.Choice.Why)
+	}
+	fmt.Fprintln(out)
+	if err := printTable(out, result, numbers); err != nil {
+		return err
+	}
+	printOutputs(out, result)
+	messages, bytes := 0, 0
+	for _, link := range result.Traffic {
+		messages, bytes = messages+link[2], bytes+link[3]
+	}
+	fmt.Fprintf(out, "\n%s in %s, %s in all. Cost: %s.\n",
+		scenario.Counted(messages, "message"), scenario.Counted(result.Rounds, "step"), sizes.Format(bytes), plan.Choice.Entry.Formula)
+	return out.Flush()
+}
+
+func printTable(out io.Writer, result *scenario.Result, numbers bool) error {
+	if result.Trace == nil {
+		_, err := fmt.Fprintln(out, "The run is too large to trace, so there is no step table.")
+		return err
+	}
+	steps, err := table.New(result.Trace)
+	if err != nil {
+		_, err := fmt.Fprintf(out, "There is no step table: %s.\n", err)
+		return err
+	}
+	return steps.Print(out, numbers)
+}
+
+func printOutputs(out io.Writer, result *scenario.Result) {
+	printed := 0
+	for rank, output := range result.Outputs {
+		if output == nil || output.Len() == 0 {
+			continue
+		}
+		if printed++; printed == 1 {
+			fmt.Fprintln(out)
+		} else if printed > mostResultsPrinted {
+			fmt.Fprintln(out, "… (--json prints every result)")
+			return
+		}
+		const longestValue = 12
+		texts, more := values.Texts(output.Type(), 0, scenario.Packed(output.Range(0, (mostValuesPrinted+1)*longestValue)), mostValuesPrinted)
+		if more {
+			texts = append(texts, "…")
+		}
+		fmt.Fprintf(out, "rank %d ends with %s\n", rank, strings.Join(texts, " "))
+	}
+}

@@ -1,0 +1,173 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"time"
+
+	"github.com/alecthomas/kong"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/ranklab/ranklab/internal/names"
+	"github.com/ranklab/ranklab/internal/scenario"
+	"github.com/ranklab/ranklab/internal/sizes"
+	"github.com/ranklab/ranklab/internal/trace"
+	"github.com/ranklab/ranklab/internal/transport"
+	"github.com/ranklab/ranklab/internal/transport/inproc"
+	"github.com/ranklab/ranklab/internal/transport/relay/loopback"
+	"github.com/ranklab/ranklab/internal/transport/sim"
+)
+
+type runCommand struct {
+	Name      string        `arg:"" name:"collective" optional:"" help:"The collective to run, such as exscan."`
+	File      string        `placeholder:"FILE" help:"Run the JSON scenarios in FILE, or - for standard input. Flags override them."`
+	Transport string        `default:"sim" help:"What carries the messages: sim, inproc or relay."`
+	JSON      bool          `help:"Print one JSON object for each scenario."`
+	Numbers   bool          `help:"Show numbers in the table, not symbols."`
+	Trace     string        `placeholder:"FILE" help:"Write the trace to FILE, for the player."`
+	Timeout   time.Duration `placeholder:"D" help:"End a run that takes longer than this, such as 30s."`
+	MaxMemory string        `default:"4GiB" placeholder:"SIZE" help:"Refuse a run whose buffers need more (default 4GiB)."`
+
+	kong.Plugins // the scenario's keys
+}
+
+func newRunCommand() runCommand { return runCommand{Plugins: kong.Plugins{newScenarioFlags()}} }
+
+var transports = []string{"sim", "inproc", "relay"}
+
+func (r *runCommand) Run(c *console) error {
+	limits, err := r.checkFlags()
+	if err != nil {
+		return badInput{err}
+	}
+	scenarios, done, err := r.scenarios(c)
+	if err != nil {
+		return badInput{err}
+	}
+	defer done()
+	number := 0
+	for s, err := range scenarios {
+		if number++; number > 1 && limits.Traced {
+			return badInput{errors.New("only the first scenario ran, since a trace or picture holds one run; run the others by themselves")}
+		}
+		if number > 1 && !r.JSON {
+			fmt.Fprintln(c.out)
+		}
+		if err == nil {
+			err = r.runOne(c, s, limits)
+		} else {
+			err = badInput{err}
+		}
+		if err != nil && number > 1 {
+			err = fmt.Errorf("scenario %d: %w", number, err)
+		}
+		if err != nil {
+			c.report(err)
+		}
+		if c.ctx.Err() != nil {
+			break
+		}
+	}
+	return nil
+}
+
+func (r *runCommand) checkFlags() (scenario.Limits, error) {
+	limits := scenario.Limits{Where: "that --max-memory sets", Traced: r.Trace != ""}
+	if names.Fold(r.Transport) == "mpi" {
+		return limits, errors.New("the mpi transport is not available; use sim, inproc or relay")
+	}
+	i, err := names.Find("transport", r.Transport, transports)
+	if err != nil {
+		return limits, err
+	}
+	r.Transport = transports[i]
+	if r.Timeout < 0 {
+		return limits, fmt.Errorf("--timeout must not be negative, as %s is", r.Timeout)
+	}
+	if limits.Memory, err = sizes.Parse(r.MaxMemory); err != nil || limits.Memory < 0 {
+		return limits, fmt.Errorf("--max-memory must be a size such as 512MiB, not %s", names.Quote(r.MaxMemory))
+	}
+	return limits, applyFlags(r.Plugins[0], new(scenario.Scenario))
+}
+
+// scenarios returns those of the file, or else one that is left to the flags.
+func (r *runCommand) scenarios(c *console) (all iter.Seq2[scenario.Scenario, error], done func(), err error) {
+	if r.File == "" {
+		return func(yield func(scenario.Scenario, error) bool) { yield(scenario.Scenario{}, nil) }, func() {}, nil
+	}
+	file := io.NopCloser(c.in)
+	if r.File != "-" {
+		if file, err = os.Open(r.File); err != nil {
+			return nil, nil, err
+		}
+	}
+	return scenario.Read(transform.NewReader(file, unicode.BOMOverride(transform.Nop))), func() { _ = file.Close() }, nil
+}
+
+func (r *runCommand) runOne(c *console, s scenario.Scenario, limits scenario.Limits) error {
+	if r.Name != "" {
+		s.Collective = r.Name
+	}
+	if err := applyFlags(r.Plugins[0], &s); err != nil {
+		return badInput{err}
+	}
+	plan, err := s.Plan(limits)
+	if err != nil {
+		return badInput{err}
+	}
+	world, err := r.world(plan)
+	if err != nil {
+		return badInput{err}
+	}
+	ctx := c.ctx
+	if r.Timeout > 0 {
+		var cancel func()
+		ctx, cancel = context.WithTimeoutCause(ctx, r.Timeout, fmt.Errorf("the run took longer than --timeout %s", r.Timeout))
+		defer cancel()
+	}
+	result, failure := plan.Run(ctx, r.Transport, world)
+	if err := r.writeFiles(result); err != nil && failure == nil {
+		return badInput{err}
+	}
+	switch {
+	case failure != nil:
+		return failure
+	case r.JSON:
+		return result.WriteJSON(c.out)
+	default:
+		return printResult(c.out, result, r.Transport, r.Numbers)
+	}
+}
+
+func (r *runCommand) world(plan *scenario.Plan) (transport.World, error) {
+	switch {
+	case r.Transport == "sim":
+		return sim.New(plan.Ranks, plan.Machine), nil
+	case r.Transport == "inproc":
+		return inproc.New(plan.Ranks), nil
+	case plan.Ranks > trace.MaxRanks:
+		return nil, fmt.Errorf("the relay takes at most %d ranks, not %d; use --transport inproc", trace.MaxRanks, plan.Ranks)
+	default:
+		return loopback.New(plan.Ranks), nil
+	}
+}
+
+func (r *runCommand) writeFiles(result *scenario.Result) error {
+	if r.Trace == "" {
+		return nil
+	}
+	if result.Trace == nil {
+		return scenario.ErrNoTrace
+	}
+	var whole bytes.Buffer // so that a failure leaves an earlier file as it was
+	if err := result.Trace.Write(&whole); err != nil {
+		return err
+	}
+	return os.WriteFile(r.Trace, whole.Bytes(), 0o666)
+}

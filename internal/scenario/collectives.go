@@ -1,0 +1,144 @@
+package scenario
+
+import (
+	"github.com/ranklab/ranklab/coll"
+	"github.com/ranklab/ranklab/datatype"
+)
+
+// Collective is what a scenario must know of a collective to set up its buffers.
+type Collective struct {
+	Name    string `json:"name"`
+	About   string `json:"about"`
+	Rooted  bool   `json:"rooted"`
+	Reduces bool   `json:"reduces"`
+	// CountDepth is 0 if it takes count, 1 if a list of counts, 2 if a matrix.
+	CountDepth int  `json:"countDepth"`
+	NoData     bool `json:"noData"`
+	InPlace    bool `json:"inPlace"`
+
+	sends, gets  extent
+	resultInSend bool // in place, it is the receive buffer that is left out
+	call         func(c *coll.Comm, p *Plan, send, recv datatype.Buffer) error
+}
+
+// extent is the number of elements in one of a rank's buffers, or absent.
+type extent func(p *Plan, rank int) int
+
+const absent = -1
+
+func nothing(*Plan, int) int         { return absent }
+func ownBlock(p *Plan, rank int) int { return p.block(rank) }
+func allBlocks(p *Plan, _ int) int   { return p.blockStart(p.Ranks) }
+func row(p *Plan, rank int) int      { return sum(p.sentBy(rank)) }
+func column(p *Plan, rank int) int   { return sum(p.sentTo(rank)) }
+func atRoot(e extent) extent         { return only(e, func(p *Plan, rank int) bool { return rank == p.Root }) }
+func exceptOnRankZero(e extent) extent {
+	return only(e, func(_ *Plan, rank int) bool { return rank > 0 })
+}
+
+func only(e extent, has func(p *Plan, rank int) bool) extent {
+	return func(p *Plan, rank int) int {
+		if !has(p, rank) {
+			return absent
+		}
+		return e(p, rank)
+	}
+}
+
+// Collectives lists what a scenario can run, in the order of a course.
+var Collectives = []*Collective{
+	{
+		Name: "barrier", About: "No rank leaves until every rank has arrived.",
+		NoData: true, sends: nothing, gets: nothing,
+		call: func(c *coll.Comm, _ *Plan, _, _ datatype.Buffer) error { return c.Barrier() },
+	},
+	{
+		Name: "bcast", About: "Every rank gets a copy of the root's data.",
+		Rooted: true, sends: atRoot(ownBlock), gets: ownBlock,
+		call: func(c *coll.Comm, p *Plan, _, buf datatype.Buffer) error { return c.Bcast(buf, p.Root) },
+	},
+	{
+		Name: "scatter", About: "The root deals one block to each rank.",
+		Rooted: true, InPlace: true, sends: atRoot(allBlocks), gets: ownBlock, resultInSend: true,
+		call: func(c *coll.Comm, p *Plan, send, recv datatype.Buffer) error { return c.Scatter(send, recv, p.Root) },
+	},
+	{
+		Name: "scatterv", About: "The root deals each rank a block of its own length.",
+		Rooted: true, InPlace: true, CountDepth: 1, sends: atRoot(allBlocks), gets: ownBlock, resultInSend: true,
+		call: func(c *coll.Comm, p *Plan, send, recv datatype.Buffer) error {
+			return c.Scatterv(send, coll.Layout{Counts: p.counts}, recv, p.Root)
+		},
+	},
+	{
+		Name: "gather", About: "The root collects one block from each rank.",
+		Rooted: true, InPlace: true, sends: ownBlock, gets: atRoot(allBlocks),
+		call: func(c *coll.Comm, p *Plan, send, recv datatype.Buffer) error { return c.Gather(send, recv, p.Root) },
+	},
+	{
+		Name: "gatherv", About: "The root collects from each rank a block of its own length.",
+		Rooted: true, InPlace: true, CountDepth: 1, sends: ownBlock, gets: atRoot(allBlocks),
+		call: func(c *coll.Comm, p *Plan, send, recv datatype.Buffer) error {
+			return c.Gatherv(send, recv, coll.Layout{Counts: p.counts}, p.Root)
+		},
+	},
+	{
+		Name: "reduce", About: "The root gets every rank's values combined.",
+		Rooted: true, Reduces: true, InPlace: true, sends: ownBlock, gets: atRoot(ownBlock),
+		call: func(c *coll.Comm, p *Plan, send, recv datatype.Buffer) error {
+			return c.Reduce(send, recv, p.Op, p.Root)
+		},
+	},
+	{
+		Name: "allreduce", About: "Every rank gets every rank's values combined.",
+		Reduces: true, InPlace: true, sends: ownBlock, gets: ownBlock,
+		call: func(c *coll.Comm, p *Plan, send, recv datatype.Buffer) error { return c.Allreduce(send, recv, p.Op) },
+	},
+	{
+		Name: "scan", About: "Each rank gets the values of all ranks up to itself, combined.",
+		Reduces: true, InPlace: true, sends: ownBlock, gets: ownBlock,
+		call: func(c *coll.Comm, p *Plan, send, recv datatype.Buffer) error { return c.Scan(send, recv, p.Op) },
+	},
+	{
+		Name: "exscan", About: "Each rank gets the values of all ranks before it, combined.",
+		Reduces: true, InPlace: true, sends: ownBlock, gets: exceptOnRankZero(ownBlock),
+		call: func(c *coll.Comm, p *Plan, send, recv datatype.Buffer) error { return c.Exscan(send, recv, p.Op) },
+	},
+	{
+		Name: "allgather", About: "Every rank collects one block from each rank.",
+		InPlace: true, sends: ownBlock, gets: allBlocks,
+		call: func(c *coll.Comm, _ *Plan, send, recv datatype.Buffer) error { return c.Allgather(send, recv) },
+	},
+	{
+		Name: "allgatherv", About: "Every rank collects from each rank a block of its own length.",
+		InPlace: true, CountDepth: 1, sends: ownBlock, gets: allBlocks,
+		call: func(c *coll.Comm, p *Plan, send, recv datatype.Buffer) error {
+			return c.Allgatherv(send, recv, coll.Layout{Counts: p.counts})
+		},
+	},
+	{
+		Name: "alltoall", About: "Every rank deals one block to each rank: a transpose.",
+		InPlace: true, sends: allBlocks, gets: allBlocks,
+		call: func(c *coll.Comm, _ *Plan, send, recv datatype.Buffer) error { return c.Alltoall(send, recv) },
+	},
+	{
+		Name: "alltoallv", About: "Every rank deals each rank a block of its own length.",
+		InPlace: true, CountDepth: 2, sends: row, gets: column,
+		call: func(c *coll.Comm, p *Plan, send, recv datatype.Buffer) error {
+			return c.Alltoallv(send, coll.Layout{Counts: p.sentBy(c.Rank())}, recv, coll.Layout{Counts: p.sentTo(c.Rank())})
+		},
+	},
+	{
+		Name: "reduce_scatter_block", About: "Every rank's values are combined, and each rank gets one block of the result.",
+		Reduces: true, InPlace: true, sends: allBlocks, gets: ownBlock,
+		call: func(c *coll.Comm, p *Plan, send, recv datatype.Buffer) error {
+			return c.ReduceScatterBlock(send, recv, p.Op)
+		},
+	},
+	{
+		Name: "reduce_scatter", About: "Every rank's values are combined, and each rank gets a block of its own length.",
+		Reduces: true, InPlace: true, CountDepth: 1, sends: allBlocks, gets: ownBlock,
+		call: func(c *coll.Comm, p *Plan, send, recv datatype.Buffer) error {
+			return c.ReduceScatter(send, recv, p.counts, p.Op)
+		},
+	},
+}

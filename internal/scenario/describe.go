@@ -1,0 +1,57 @@
+package scenario
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/ranklab/ranklab/coll"
+)
+
+// Algorithm is a catalogue entry as `ranklab list` and the pages show it.
+type Algorithm struct {
+	Collective string   `json:"collective"`
+	Algorithm  string   `json:"algorithm"`
+	Aliases    []string `json:"aliases"`
+	Needs      []string `json:"needs"`
+	Cost       string   `json:"cost"`
+	Settings   []string `json:"settings"`
+	Account    string   `json:"account"`
+}
+
+// Describe returns an entry's words.
+func Describe(e coll.Entry) Algorithm {
+	a := Algorithm{e.Collective, e.Name, append([]string{}, e.Aliases...), []string{}, e.Formula, append([]string{}, e.Settings...), e.Account}
+	for _, need := range e.Needs {
+		a.Needs = append(a.Needs, need.What)
+	}
+	return a
+}
+
+// String describes the run in a line: "exscan by linear on 4 ranks, 1 × int32, sum".
+func (p *Plan) String() string {
+	parts := []string{fmt.Sprintf("%s by %s on %s", p.Collective.Name, p.Choice.Entry.Name, Counted(p.Ranks, "rank"))}
+	switch {
+	case p.Scenario.Counts != nil:
+		parts = append(parts, fmt.Sprintf("up to %d × %.60s", p.Count, p.Type))
+	case !p.Collective.NoData:
+		parts = append(parts, fmt.Sprintf("%d × %.60s", p.Count, p.Type))
+	}
+	if p.Op != nil {
+		parts = append(parts, p.Op.String())
+	}
+	if p.Collective.Rooted {
+		parts = append(parts, fmt.Sprint("root ", p.Root))
+	}
+	if p.InPlace {
+		parts = append(parts, "in place")
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Counted is a number with its noun: "1 rank", "2 ranks".
+func Counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}

@@ -1,0 +1,100 @@
+package scenario
+
+import (
+	"fmt"
+	"math"
+	"sort"
+
+	"github.com/ranklab/ranklab/internal/sizes"
+	"github.com/ranklab/ranklab/internal/trace"
+)
+
+// Limits bound what a scenario may ask for.
+type Limits struct {
+	Memory int    // bytes, for all ranks' buffers
+	Where  string // completes "the limit …"
+	Traced bool   // every event must fit a trace
+}
+
+// BrowserLimits are those of a page.
+var BrowserLimits = Limits{Memory: 64 << 20, Where: "in a browser", Traced: true}
+
+// linkBytes is about what a run keeps for each pair of ranks that talk, which
+// outweighs the buffers when thousands of ranks all talk to each other.
+const linkBytes = 1 << 10
+
+// admit refuses a plan that is past a limit, and says what would fit.
+func (l Limits) admit(p *Plan) error {
+	excess := l.excess(p)
+	if excess == "" {
+		return nil
+	}
+	if l.Traced && p.Ranks > trace.MaxRanks {
+		return fmt.Errorf("%s; use %d ranks or fewer", excess, trace.MaxRanks)
+	}
+	if p.Scenario.Counts != nil {
+		return fmt.Errorf("%s; use smaller counts", excess)
+	}
+	if count := l.largest(p.Scenario, p.Count, func(s *Scenario, n int) { s.Count = &n }); count > 0 {
+		return fmt.Errorf("%s; the largest count that fits is %d", excess, count)
+	}
+	if ranks := l.largest(p.Scenario, p.Ranks, func(s *Scenario, n int) { s.Ranks, s.Root = &n, 0 }); ranks > 0 {
+		return fmt.Errorf("%s; the most ranks that fit are %d", excess, ranks)
+	}
+	return fmt.Errorf("%s; use a smaller type", excess)
+}
+
+// largest returns the greatest n below tooMany for which s fits once set, or 0.
+func (l Limits) largest(s Scenario, tooMany int, set func(*Scenario, int)) int {
+	return sort.Search(tooMany, func(n int) bool {
+		s := s
+		set(&s, n+1)
+		p, _ := s.outline()
+		if p == nil {
+			return false
+		}
+		if p.Choice.Entry == nil { // a need that is unmet at just this size says nothing of the limit
+			s.Algorithm = ""
+			p, _ = s.outline()
+		}
+		return p.Choice.Entry == nil || l.excess(p) != ""
+	})
+}
+
+func (l Limits) excess(p *Plan) string {
+	if l.Traced && p.Ranks > trace.MaxRanks {
+		return fmt.Sprintf("%d ranks are more than the %d that a trace holds", p.Ranks, trace.MaxRanks)
+	}
+	if memory := p.memory(); memory > float64(l.Memory) {
+		return fmt.Sprintf("the run needs %s of memory, and the limit %s is %s",
+			sizes.Format(int(min(memory, math.MaxInt/2))), l.Where, sizes.Format(l.Memory))
+	}
+	if l.Traced && !p.Traceable() {
+		return fmt.Sprintf("the run has %d events or more, and a trace holds %d", p.leastEvents(), trace.MaxEvents)
+	}
+	return ""
+}
+
+// memory is the bytes of the ranks' send and receive buffers, gaps included.
+func (p *Plan) memory() (total float64) {
+	for rank := range p.Ranks {
+		for _, count := range []int{p.Collective.sends(p, rank), p.Collective.gets(p, rank)} {
+			span, _, err := p.Type.Span(max(count, 0))
+			if err != nil {
+				return math.Inf(1)
+			}
+			total += float64(max(span, count*p.Type.Size()))
+		}
+	}
+	if p.Ranks > trace.MaxRanks {
+		total += linkBytes * float64(min(p.Cost().Messages, p.Ranks*p.Ranks))
+	}
+	return total
+}
+
+func (p *Plan) leastEvents() int { return 2 * p.Cost().Messages }
+
+// Traceable reports whether the run is expected to fit a trace.
+func (p *Plan) Traceable() bool {
+	return p.Ranks <= trace.MaxRanks && p.leastEvents() <= trace.MaxEvents
+}

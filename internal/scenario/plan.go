@@ -1,0 +1,173 @@
+package scenario
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/ranklab/ranklab/coll"
+	"github.com/ranklab/ranklab/datatype"
+	"github.com/ranklab/ranklab/internal/names"
+	"github.com/ranklab/ranklab/internal/transport/sim"
+)
+
+// Plan is a scenario that has been checked, with its defaults filled in.
+type Plan struct {
+	Scenario   Scenario
+	Collective *Collective
+	Ranks      int
+	Root       int
+	InPlace    bool
+	Type       *datatype.Type
+	Op         *datatype.Op // nil unless the collective reduces
+	Settings   coll.Settings
+	Machine    sim.Machine
+	Choice     coll.Choice
+	blockCounts
+
+	inputs [][]byte // packed, by rank; nil if they are to be invented
+}
+
+// Plan checks the scenario. Any error is the scenario's fault, and nothing large
+// is allocated before the limits are known to hold.
+func (s Scenario) Plan(limits Limits) (*Plan, error) {
+	p, err := s.outline()
+	if err != nil {
+		return nil, err
+	}
+	if err := limits.admit(p); err != nil {
+		return nil, err
+	}
+	if err := p.checkWritable(); err != nil {
+		return nil, err
+	}
+	return p, p.readInputs(s.Inputs)
+}
+
+// outline is all of a plan but its inputs.
+func (s Scenario) outline() (*Plan, error) {
+	p := &Plan{Scenario: s, Root: s.Root, InPlace: s.InPlace, Ranks: valueOr(s.Ranks, 4), Settings: coll.Settings{
+		Algorithm: s.Algorithm, SegmentBytes: int(s.SegmentBytes), Fanout: s.Fanout, Radix: s.Radix, RanksPerNode: s.RanksPerNode,
+		Tree: s.Tree, SendWindow: s.SendWindow, RecvWindow: s.RecvWindow, SyncSends: s.SyncSends,
+	}}
+	for _, read := range []func(*Scenario) error{p.readCall, p.readCounts, p.readData, p.readMachine} {
+		if err := read(&s); err != nil {
+			return nil, err
+		}
+	}
+	var err error
+	p.Choice, err = coll.Choose(p.Collective.Name, p.shapeForChoice())
+	return p, err
+}
+
+func valueOr[T any](given *T, otherwise T) T {
+	if given == nil {
+		return otherwise
+	}
+	return *given
+}
+
+// Find returns the collective with a name.
+func Find(name string) (*Collective, error) {
+	if name == "" {
+		return nil, errors.New("no collective is named; name one, such as exscan or allreduce")
+	}
+	var known []string
+	for _, c := range Collectives {
+		known = append(known, c.Name)
+	}
+	i, err := names.Find("collective", name, known)
+	if err != nil {
+		return nil, err
+	}
+	return Collectives[i], nil
+}
+
+func (p *Plan) readCall(s *Scenario) (err error) {
+	if p.Collective, err = Find(s.Collective); err != nil {
+		return err
+	}
+	switch {
+	case p.Ranks < 1 || p.Ranks > coll.MaxRanks:
+		return fmt.Errorf("ranks must be from 1 to %d, not %d", coll.MaxRanks, p.Ranks)
+	case p.Root < 0 || p.Root >= p.Ranks:
+		return fmt.Errorf("root must be one of the ranks 0 to %d, not %d", p.Ranks-1, p.Root)
+	case p.InPlace && !p.Collective.InPlace:
+		return fmt.Errorf("%s has no in-place form; leave out in_place", p.Collective.Name)
+	case s.Device != "" && names.Fold(s.Device) != "host":
+		return fmt.Errorf("device %s is not available; buffers live on the host", names.Quote(s.Device))
+	}
+	return nil
+}
+
+// typesForOps are the default types of the operators that don't take int32.
+var typesForOps = map[*datatype.Op]string{
+	datatype.Minloc: "int32_int", datatype.Maxloc: "int32_int", datatype.Matmul: "contiguous(4,uint32)",
+}
+
+func (p *Plan) readData(s *Scenario) error {
+	op, err := datatype.ParseOp(cmp.Or(s.Op, "sum"))
+	if err != nil {
+		return err
+	}
+	if p.Collective.Reduces {
+		p.Op = op
+	}
+	if p.Type, err = datatype.Parse(cmp.Or(s.Type, typesForOps[p.Op], "int32")); err != nil {
+		return fmt.Errorf("type: %w", err)
+	}
+	if p.Type.Size() > 0 && p.Count > math.MaxInt/p.Ranks/p.Ranks/p.Type.Size()/64 {
+		return errors.New("the data is far too large for any memory; use a smaller count or type")
+	}
+	switch {
+	case p.Op == nil:
+		return nil
+	case p.Op == datatype.Replace:
+		return errors.New("replace is only for accumulate; choose an operator that combines, such as sum")
+	case !valueOr(s.Commutative, true):
+		p.Op = p.Op.Ordered()
+	case s.Commutative != nil && !p.Op.Commutative():
+		return fmt.Errorf("%s doesn't commute; leave out commutative", p.Op)
+	}
+	_, err = p.Op.On(p.Type)
+	return err
+}
+
+func (p *Plan) readMachine(s *Scenario) error {
+	m := sim.DefaultMachine()
+	m.Seed, m.SlowRank, m.Noise = s.Seed, s.SlowRank, s.Noise
+	m.Alpha, m.Beta, m.Gamma = valueOr(s.Alpha, m.Alpha), valueOr(s.Beta, m.Beta), valueOr(s.Gamma, m.Gamma)
+	m.EagerBytes = int(valueOr(s.EagerBytes, Bytes(m.EagerBytes)))
+	p.Machine = m
+	return m.Check(p.Ranks)
+}
+
+// Shape is the run as the cost formulas see it.
+func (p *Plan) Shape() coll.Shape {
+	shape := coll.Shape{Ranks: p.Ranks, UnitBytes: p.Type.Unit(), Commutative: true, Settings: p.Choice.Settings}
+	if p.Op != nil {
+		reducer, _ := p.Op.On(p.Type) // checked by readData
+		shape.UnitBytes, shape.Commutative = reducer.Operand(), p.Op.Commutative()
+	}
+	shape.Units = p.Count * p.Type.Size() / shape.UnitBytes
+	return shape
+}
+
+// shapeForChoice is what the ranks will know when they choose the algorithm.
+func (p *Plan) shapeForChoice() coll.Shape {
+	shape := p.Shape()
+	shape.Settings = p.Settings
+	if c := p.Collective; c.CountDepth == 2 || c.CountDepth == 1 && c.Rooted {
+		shape.Units = 0
+	}
+	return shape
+}
+
+// Cost is what the catalogue says that the run costs.
+func (p *Plan) Cost() coll.Cost {
+	if p.Count == 0 && !p.Collective.NoData && p.Collective.CountDepth == 0 {
+		return coll.Cost{Exact: true}
+	}
+	return p.Choice.Entry.Cost(p.Shape())
+}

@@ -1,0 +1,70 @@
+package scenario
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/ranklab/ranklab/coll"
+	"github.com/ranklab/ranklab/datatype"
+	"github.com/ranklab/ranklab/internal/launch"
+	"github.com/ranklab/ranklab/internal/trace"
+	"github.com/ranklab/ranklab/internal/transport"
+)
+
+// Result is what came of a run.
+type Result struct {
+	Plan    *Plan
+	Outputs []*datatype.Buffer // by rank; nil where MPI gives a rank no result
+	Traffic []trace.Link
+	Rounds  int          // the steps in which messages arrived
+	Trace   *trace.Trace // nil if the run was too large for one
+}
+
+// ErrNoTrace is why a run that turned out too large has no trace.
+var ErrNoTrace = fmt.Errorf("the run has more than the %d events that a trace holds; use fewer ranks or longer segments", trace.MaxEvents)
+
+// Run runs the ranks that live in world, which the trace will call by name. Even
+// if the run fails, the result holds what the ranks had done.
+func (p *Plan) Run(ctx context.Context, name string, world transport.World) (*Result, error) {
+	result := &Result{Plan: p, Outputs: make([]*datatype.Buffer, p.Ranks)}
+	recorder := trace.NewRecorder(p.Ranks)
+	if !p.Traceable() {
+		recorder.TallyOnly()
+	}
+	failure := coll.Run(ctx, p.Ranks, func(c *coll.Comm) error {
+		b, err := p.buffers(c.Rank())
+		if err != nil {
+			return err
+		}
+		if p.Collective.gets(p, c.Rank()) != absent {
+			result.Outputs[c.Rank()] = &b.result
+		}
+		return p.Collective.call(c.Using(p.Settings), p, b.send, b.recv)
+	}, launch.On(world, recorder))
+
+	result.Traffic, result.Rounds = recorder.Traffic(), recorder.Rounds()
+	if recorder.Complete() {
+		result.Trace = recorder.Trace()
+		result.Trace.Transport, result.Trace.Scenario = name, p.summary()
+		if failure != nil {
+			result.Trace.Failure = failure.Error()
+		}
+	}
+	return result, failure
+}
+
+// summary is the scenario for a trace, which has no use for long inputs.
+func (p *Plan) summary() json.RawMessage {
+	const longestKept = 64 << 10
+	s, length := p.Scenario, 0
+	s.Collective, s.Ranks = p.Collective.Name, &p.Ranks
+	for _, list := range s.Inputs {
+		length += len(list)
+	}
+	if length > longestKept {
+		s.Inputs = nil
+	}
+	summary, _ := json.Marshal(s) // its numbers were checked to be finite
+	return summary
+}

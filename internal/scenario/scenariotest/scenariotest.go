@@ -1,0 +1,92 @@
+// Package scenariotest runs scenarios for tests, and reads back what
+// `ranklab run --json` would print.
+package scenariotest
+
+import (
+	"bytes"
+	"encoding/json"
+	"math/big"
+	"slices"
+	"testing"
+
+	"github.com/ranklab/ranklab/internal/scenario"
+	"github.com/ranklab/ranklab/internal/trace"
+	"github.com/ranklab/ranklab/internal/transport"
+	"github.com/ranklab/ranklab/internal/transport/inproc"
+	"github.com/ranklab/ranklab/internal/transport/relay/loopback"
+	"github.com/ranklab/ranklab/internal/transport/sim"
+)
+
+// Transports are those that run natively.
+var Transports = []string{"sim", "inproc", "relay"}
+
+// Limits are those of the command line.
+var Limits = scenario.Limits{Memory: 4 << 30, Where: "in a test"}
+
+// Report is a run's result, with its JSON decoded.
+type Report struct {
+	*scenario.Result `json:"-"`
+
+	Algorithm   string
+	Steps       int
+	Messages    []trace.Link
+	Expressions []*string
+	Printed     []json.RawMessage `json:"outputs"`
+}
+
+// Parse reads a scenario that must be well formed.
+func Parse(t testing.TB, object string) scenario.Scenario {
+	t.Helper()
+	var s scenario.Scenario
+	if err := json.Unmarshal([]byte(object), &s); err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+// Run runs a scenario that must succeed.
+func Run(t testing.TB, s scenario.Scenario, on string) Report {
+	t.Helper()
+	plan, err := s.Plan(Limits)
+	if err != nil {
+		t.Fatal(err)
+	}
+	world := map[string]func() transport.World{
+		"sim":    func() transport.World { return sim.New(plan.Ranks, plan.Machine) },
+		"inproc": func() transport.World { return inproc.New(plan.Ranks) },
+		"relay":  func() transport.World { return loopback.New(plan.Ranks) },
+	}[on]()
+	result, err := plan.Run(t.Context(), on, world)
+	if err != nil {
+		t.Fatalf("%s on %s: %v", plan, on, err)
+	}
+	var line bytes.Buffer
+	report := Report{Result: result}
+	if err := result.WriteJSON(&line); err != nil {
+		t.Fatal(err)
+	}
+	if err := json.Unmarshal(line.Bytes(), &report); err != nil {
+		t.Fatalf("%v in %s", err, line.Bytes())
+	}
+	return report
+}
+
+// Expect fails unless the outputs are these, however their numbers are spelled.
+func (r Report) Expect(t testing.TB, outputs []json.RawMessage) {
+	t.Helper()
+	if !slices.EqualFunc(r.Printed, outputs, sameList) {
+		t.Errorf("%s:\n got %s\nwant %s", r.Plan, r.Printed, outputs)
+	}
+}
+
+func sameList(a, b json.RawMessage) bool {
+	var listA, listB []json.RawMessage
+	if json.Unmarshal(a, &listA) != nil || json.Unmarshal(b, &listB) != nil || (listA == nil) != (listB == nil) {
+		return false
+	}
+	return slices.EqualFunc(listA, listB, func(x, y json.RawMessage) bool {
+		exactX, okX := new(big.Rat).SetString(string(x))
+		exactY, okY := new(big.Rat).SetString(string(y))
+		return bytes.Equal(x, y) || okX && okY && exactX.Cmp(exactY) == 0
+	})
+}
