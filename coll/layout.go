@@ -17,7 +17,7 @@ const mostBlocksTraced = 64
 
 // unevenBlocks enters a buffer whose blocks lie as layout says.
 func (v *invocation) unevenBlocks(name string, data datatype.Buffer, layout Layout) Blocks {
-	ranks := v.comm.Size()
+	ranks, element := v.comm.Size(), data.Type()
 	if !isInPlace(data) {
 		var err error
 		if data, err = layout.inRankOrder(data, ranks); err != nil {
@@ -30,7 +30,7 @@ func (v *invocation) unevenBlocks(name string, data datatype.Buffer, layout Layo
 	}
 	lengths := make([]int, ranks)
 	for i, count := range layout.Counts {
-		lengths[i] = count * data.Type().Size() / v.call.unit
+		lengths[i] = count * element.Size() / v.call.unit
 	}
 	return buf.Cut(lengths)
 }
