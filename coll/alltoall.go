@@ -63,16 +63,6 @@ func (c *Comm) alltoall(of Collective[AlltoallFunc], send datatype.Buffer, sendL
 	return runs(v, of, func(run AlltoallFunc, c *Call) { run(c, c.apartFrom(rbuf.Buf, sbuf), rbuf) })
 }
 
-// apartFrom returns the input blocks, or a copy if they share rbuf's buffer.
-func (c *Call) apartFrom(rbuf Buf, input Blocks) Blocks {
-	if input.region != rbuf.region {
-		return input
-	}
-	copied := c.Scratch("sbuf", input.Buf)
-	c.Copy(copied, input.Buf)
-	return copied.Like(input)
-}
-
 func autoAlltoall(Shape) pick {
 	return pick{name: "pairwise", why: "it keeps every link busy"}
 }
