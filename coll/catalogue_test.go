@@ -1,0 +1,49 @@
+package coll_test
+
+import (
+	"flag"
+	"runtime/debug"
+	"slices"
+	"testing"
+
+	"github.com/ranklab/ranklab/coll"
+	"github.com/ranklab/ranklab/internal/colltest"
+)
+
+var effortFlag = flag.Float64("effort", 1, "multiplies the number of runs of each algorithm")
+
+func effort() float64 {
+	build, known := debug.ReadBuildInfo()
+	if testing.Short() || known && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		return *effortFlag / 8
+	}
+	return *effortFlag
+}
+
+func TestCatalogue(t *testing.T) {
+	for _, entry := range coll.Catalogue() {
+		t.Run(entry.Collective+"/"+entry.Name, func(t *testing.T) {
+			if err := colltest.Check(entry, effort()); err != nil {
+				t.Error(err)
+			}
+			for i := range entry.Needs {
+				restore := coll.IgnoreNeed(entry, i)
+				if err := colltest.CheckNeed(entry, i); err != nil {
+					t.Error(err)
+				}
+				restore()
+			}
+		})
+	}
+}
+
+func TestAutoServesEveryCall(t *testing.T) {
+	sameCollective := func(a, b coll.Entry) bool { return a.Collective == b.Collective }
+	for _, entry := range slices.CompactFunc(coll.Catalogue(), sameCollective) {
+		t.Run(entry.Collective, func(t *testing.T) {
+			if err := colltest.CheckAuto(entry.Collective, effort()/2); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+}
