@@ -25,6 +25,7 @@ type activity struct {
 	process // a copy, with the task that runs this call
 	key     transport.Key
 	unit    int
+	trees   *treeCache
 	mark    trace.Mark
 	open    int // transfers posted and not yet waited for
 

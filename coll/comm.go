@@ -32,6 +32,7 @@ type group struct {
 	members    roster
 	context    int // keeps this group's messages apart from all others
 	calls      int // the collectives begun so far
+	trees      *treeCache
 }
 
 // roster lists a group's ranks as the world numbers them. Nil is the world.

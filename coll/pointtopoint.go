@@ -111,8 +111,11 @@ func (c *Comm) irecv(site *transport.Site, data datatype.Buffer, from, tag int, 
 // newCall returns a call whose key is that of point-to-point messages.
 func (c *Comm) newCall() *Call {
 	g := c.group
+	if g.trees == nil {
+		g.trees = new(treeCache)
+	}
 	return &Call{Rank: g.rank, Size: g.size, members: g.members,
-		activity: &activity{process: *g.process, key: transport.Key{Context: g.context}, unit: 1}}
+		activity: &activity{process: *g.process, key: transport.Key{Context: g.context}, unit: 1, trees: g.trees}}
 }
 
 // bytesOf returns a caller's buffer in units of one byte.

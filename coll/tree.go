@@ -1,0 +1,84 @@
+package coll
+
+import (
+	"slices"
+	"sync"
+)
+
+// treeShape joins the places 0 to size−1 into a tree. Place 0 is the top, and a
+// parent's place is always less than its children's.
+type treeShape struct {
+	kind   *treeKind
+	degree int // the fanout or radix, for the kinds that have one
+}
+
+type treeKind struct {
+	// relatives returns a place's parent, and its children in the order in which to
+	// send to them. The parent of place 0 means nothing.
+	relatives func(place, size, degree int) (parent int, children []int)
+	// descending says that places run down the ranks from the top, instead of up.
+	descending bool
+}
+
+func (s treeShape) relatives(place, size int) (parent int, children []int) {
+	return s.kind.relatives(place, size, s.degree)
+}
+
+// tree is one rank's part of a shape that has been laid over the ranks.
+type tree struct {
+	top          int   // the rank at place 0
+	parent       int   // Nobody at the top
+	children     []int // in the order in which to send to them
+	nearestFirst []int // the children again, in the order of their places
+	descending   bool
+}
+
+// treeCache holds the trees that a communicator has used. Calls in flight share it.
+type treeCache struct {
+	mu    sync.Mutex
+	trees map[treeKey]*tree
+}
+
+// treeKey has the rank and size as well, because a call may run among a subgroup.
+type treeKey struct {
+	shape           treeShape
+	top, rank, size int
+}
+
+// tree returns this rank's part of a shape whose top is at the given rank.
+func (c *Call) tree(shape treeShape, top int) *tree {
+	cache, key := c.trees, treeKey{shape, top, c.Rank, c.Size}
+	cache.mu.Lock()
+	defer cache.mu.Unlock()
+	t, known := cache.trees[key]
+	if !known {
+		if cache.trees == nil {
+			cache.trees = map[treeKey]*tree{}
+		}
+		t = key.build()
+		cache.trees[key] = t
+	}
+	return t
+}
+
+func (k treeKey) build() *tree {
+	t := &tree{top: k.top, parent: Nobody, descending: k.shape.kind.descending}
+	direction := 1
+	if t.descending {
+		direction = -1
+	}
+	rankAt := func(place int) int { return (k.top + direction*place + k.size) % k.size }
+	place := (direction*(k.rank-k.top) + k.size) % k.size
+	parent, children := k.shape.relatives(place, k.size)
+	if place > 0 {
+		t.parent = rankAt(parent)
+	}
+	for _, child := range children {
+		t.children = append(t.children, rankAt(child))
+	}
+	slices.Sort(children)
+	for _, child := range children {
+		t.nearestFirst = append(t.nearestFirst, rankAt(child))
+	}
+	return t
+}
