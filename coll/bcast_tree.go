@@ -1,0 +1,25 @@
+package coll
+
+// bcastDown copies the segments from the top of a tree to every other rank. It is
+// the pipeline of all the broadcasts that differ only in their tree. A rank works
+// in rounds: it passes one segment to all its children while the next arrives.
+func bcastDown(c *Call, segments Blocks, t *tree) {
+	if segments.Count() == 0 {
+		return
+	}
+	if segments.Count() > 1 {
+		c.Phase("The segments follow each other down: a rank passes one on while it receives the next.")
+	}
+	sends := make([]*Pending, len(t.children))
+	arriving := c.Irecv(segments.At(0), t.parent)
+	for i := range segments.Count() {
+		c.Wait(arriving)
+		if i+1 < segments.Count() {
+			arriving = c.Irecv(segments.At(i+1), t.parent)
+		}
+		for k, child := range t.children {
+			sends[k] = c.Isend(segments.At(i), child)
+		}
+		c.Wait(sends...)
+	}
+}
