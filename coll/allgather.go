@@ -20,7 +20,8 @@ var (
 )
 
 // Allgather leaves every rank's send in every rank's recv, in rank order. send
-// may be [InPlace].
+// may be [InPlace]. On an intercommunicator recv gets the other group's blocks,
+// which need not be as long as send.
 func (c *Comm) Allgather(send, recv datatype.Buffer) error {
 	return c.allgather(Allgather, send, recv, nil).now()
 }
@@ -42,6 +43,10 @@ func (c *Comm) Iallgatherv(send, recv datatype.Buffer, layout Layout) (*Request,
 
 func (c *Comm) allgather(of Collective[AllgatherFunc], send, recv datatype.Buffer, layout *Layout) *invocation {
 	v := c.invoke(of.family)
+	if v.betweenGroups() && layout == nil {
+		sbuf, rbuf := v.blocksFromOtherGroup(send, recv)
+		return runs(v, of, func(run AllgatherFunc, c *Call) { run(c, sbuf, rbuf) })
+	}
 	v.moves(recv)
 	rbuf := v.blocks("rbuf", recv, layout)
 	v.result(rbuf.Buf)

@@ -17,7 +17,8 @@ var allreduceFiles embed.FS
 var Allreduce = newCollective[ReductionFunc]("allreduce", allreduceFiles, autoAllreduce)
 
 // Allreduce leaves x₀ ⊕ … ⊕ xₚ₋₁, bit for bit the same, in every rank's recv,
-// where xᵣ is rank r's send. send may be [InPlace].
+// where xᵣ is rank r's send. send may be [InPlace]. On an intercommunicator each
+// group gets the result of the other's data.
 func (c *Comm) Allreduce(send, recv datatype.Buffer, op *datatype.Op) error {
 	return c.reduction(Allreduce, send, recv, op).now()
 }

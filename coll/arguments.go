@@ -33,11 +33,11 @@ type argument struct {
 
 // rootedAt notes the root, and reports whether this rank is it.
 func (v *invocation) rootedAt(root int) bool {
-	if root < 0 || root >= v.comm.Size() {
-		v.refusef("the root is %d, but the ranks are 0 to %d", root, v.comm.Size()-1)
+	if root < 0 || root >= v.call.Size {
+		v.refusef("the root is %d, but the ranks are 0 to %d", root, v.call.Size-1)
 	}
 	v.record.Root = root
-	return root == v.comm.Rank()
+	return root == v.call.Rank
 }
 
 // moves sets the unit for a call that only moves data like this.
@@ -123,6 +123,8 @@ func signature(t *datatype.Type, bytes int) string {
 // buffer enters one of the caller's buffers under a name.
 func (v *invocation) buffer(name string, data datatype.Buffer) Buf {
 	switch {
+	case isInPlace(data) && v.betweenGroups():
+		v.refusef("an intercommunicator has no in-place form; pass a buffer for %s", name)
 	case isInPlace(data):
 		v.refusef("%s can't be InPlace on this rank", name)
 	case data.Len() == 0:
@@ -175,7 +177,8 @@ func (v *invocation) describing(buf Buf) *trace.Buffer {
 // counterpart enters a buffer that must hold the same primitives as own, a part
 // of the call's other buffer. In place, it is own itself.
 func (v *invocation) counterpart(name string, data datatype.Buffer, own Buf) Buf {
-	if isInPlace(data) || data.Len() > 0 && data.Type() == v.element && data.Same(own.data()) {
+	inPlace := isInPlace(data) || data.Len() > 0 && data.Type() == v.element && data.Same(own.data())
+	if inPlace && !v.betweenGroups() {
 		return own
 	}
 	buf := v.buffer(name, data)
@@ -199,9 +202,9 @@ func (v *invocation) blocks(name string, data datatype.Buffer, layout *Layout) B
 	if layout != nil {
 		return v.unevenBlocks(name, data, *layout)
 	}
-	buf := v.buffer(name, data)
-	if ranks := v.comm.Size(); elements(data)%ranks != 0 {
+	buf, ranks := v.buffer(name, data), v.comm.group.peers().size
+	if elements(data)%ranks != 0 {
 		v.refusef("%s has %d elements, which isn't the same number for each of %d ranks", name, elements(data), ranks)
 	}
-	return buf.Split(v.comm.Size())
+	return buf.Split(ranks)
 }

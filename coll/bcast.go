@@ -15,7 +15,8 @@ var bcastFiles embed.FS
 // Bcast is the collective behind [Comm.Bcast].
 var Bcast = newCollective[BcastFunc]("bcast", bcastFiles, autoBcast)
 
-// Bcast copies the root's buf to every other rank's.
+// Bcast copies the root's buf to every other rank's. On an intercommunicator it
+// goes to the other group, and buf is ignored in the rest of the root's.
 func (c *Comm) Bcast(buf datatype.Buffer, root int) error {
 	return c.bcast(buf, root).now()
 }
@@ -27,9 +28,15 @@ func (c *Comm) Ibcast(buf datatype.Buffer, root int) (*Request, error) {
 
 func (c *Comm) bcast(data datatype.Buffer, root int) *invocation {
 	v := c.invoke(Bcast.family)
+	isRoot := v.rootedAt(root)
+	if v.standsBy(root) {
+		return runs(v, Bcast, func(run BcastFunc, c *Call) { run(c, Buf{}, root) })
+	}
 	v.moves(data)
 	buf := v.buffer("buf", data)
-	if v.rootedAt(root) {
+	if isRoot && v.betweenGroups() {
+		v.input(buf)
+	} else if isRoot {
 		v.unchanged(v.input(buf))
 	} else {
 		v.result(buf)

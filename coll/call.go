@@ -1,6 +1,7 @@
 package coll
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -12,11 +13,14 @@ import (
 // Call is one collective call on one rank, as its algorithm sees it. Its methods
 // are the primitives that algorithms are written in. They return no errors: one
 // that fails unwinds the algorithm, and the collective returns the cause.
+//
+// On an intercommunicator, Rank and Size count both groups, the first one first.
 type Call struct {
 	Rank, Size int
 	Settings   Settings
 
 	members roster
+	groups  groupSizes
 	*activity
 }
 
@@ -27,7 +31,8 @@ type activity struct {
 	unit    int
 	trees   *treeCache
 	mark    trace.Mark
-	open    int // transfers posted and not yet waited for
+	stage   string // if not empty, it stands for every mark's sentence
+	open    int    // transfers posted and not yet waited for
 
 	sending, receiving Pending // for the blocking primitives
 	landing            []byte  // where a message waits if it can't be reduced on arrival
@@ -75,7 +80,7 @@ func guard(body func()) (err error) {
 func (c *Call) Step(sentence string, args ...int) {
 	if c.recorder != nil {
 		c.recorder.NextStep()
-		c.mark = trace.Mark{Note: note(sentence, args), Round: true}
+		c.mark = trace.Mark{Note: cmp.Or(c.stage, note(sentence, args)), Round: true}
 	}
 }
 
@@ -84,7 +89,16 @@ func (c *Call) Step(sentence string, args ...int) {
 // its causes allow.
 func (c *Call) Phase(sentence string, args ...int) {
 	if c.recorder != nil {
-		c.mark = trace.Mark{Note: note(sentence, args)}
+		c.mark = trace.Mark{Note: cmp.Or(c.stage, note(sentence, args))}
+	}
+}
+
+// Stage is Phase for an algorithm that is built on others: until the next Stage,
+// its sentence replaces those of their marks. An empty one lets them speak again.
+func (c *Call) Stage(sentence string, args ...int) {
+	if c.recorder != nil {
+		c.stage = note(sentence, args)
+		c.mark = trace.Mark{Note: c.stage}
 	}
 }
 
@@ -147,9 +161,18 @@ func (c *Call) Among(ranks []int) *Call {
 		c.failf("the algorithm runs among a subgroup that this rank is not in")
 	}
 	for _, rank := range ranks {
-		part.members = append(part.members, c.peer(rank))
+		c.peer(rank)
 	}
+	part.members = c.members.pick(ranks)
 	return part
+}
+
+// OwnGroup is Among for the caller's group of an intercommunicator, whose leader
+// is its rank 0. It has the default settings. OwnGroup also returns the other
+// group's leader, as a rank of c.
+func (c *Call) OwnGroup() (group *Call, otherLeader int) {
+	own, other := c.groups.around(c.Rank, c.Size)
+	return &Call{Rank: c.Rank - own.first, Size: own.size, members: c.members.from(own.first), activity: c.activity}, other.first
 }
 
 // peer is a rank of this call as the world numbers it.

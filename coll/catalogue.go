@@ -55,8 +55,11 @@ func newCollective[F any](name string, files embed.FS, auto func(Shape) pick) Co
 // panics if the entry lacks a name or a cost, or if a name is taken.
 func Register[F any](of Collective[F], run F, entry Entry) {
 	f := of.family
-	if entry.Name == "" || entry.Cost == nil {
-		panic("coll: an algorithm for " + f.name + " needs a Name and a Cost")
+	if entry.Name == "" || entry.Cost == nil || reflect.ValueOf(run).IsNil() {
+		panic("coll: an algorithm for " + f.name + " needs a function, a Name and a Cost")
+	}
+	if entry.TwoGroups {
+		entry.Needs = append([]Need{needsTwoGroups}, entry.Needs...)
 	}
 	for _, name := range append([]string{entry.Name}, entry.Aliases...) {
 		if _, err := f.find(name); err == nil || isAuto(name) {
@@ -117,9 +120,16 @@ func (f *family) choose(shape Shape) (Choice, error) {
 	if err := shape.check(); err != nil {
 		return Choice{}, err
 	}
+	auto := f.auto
+	if needsTwoGroups.Met(shape) {
+		if err := f.checkTwoGroups(); err != nil {
+			return Choice{}, err
+		}
+		auto = f.autoForTwoGroups
+	}
 	name, why := shape.Algorithm, ""
 	if isAuto(name) {
-		picked := f.auto(shape)
+		picked := auto(shape)
 		name, why, shape.SegmentBytes = picked.name, picked.why, cmp.Or(shape.SegmentBytes, picked.segmentBytes)
 	}
 	a, err := f.find(name)
@@ -138,6 +148,24 @@ func (f *family) choose(shape Shape) (Choice, error) {
 	settings := shape.or(a.Defaults)
 	settings.Algorithm = a.Name
 	return Choice{Entry: &a.Entry, Settings: settings, Why: why, run: a.run}, nil
+}
+
+func (f *family) checkTwoGroups() error {
+	if !slices.ContainsFunc(f.algorithms, func(a *algorithm) bool { return a.TwoGroups }) {
+		return fmt.Errorf("%s doesn't run between the two groups of an intercommunicator; run it within one group, or merge them", f.name)
+	}
+	return nil
+}
+
+// autoForTwoGroups prefers the library's own algorithm, so that registering
+// another changes no program's choice.
+func (f *family) autoForTwoGroups(Shape) (picked pick) {
+	for _, a := range f.algorithms {
+		if a.TwoGroups && (picked.name == "" || a.Name == viaLeaders) {
+			picked = pick{name: a.Name, why: "it is built for the two groups of an intercommunicator"}
+		}
+	}
+	return picked
 }
 
 func (f *family) find(name string) (*algorithm, error) {

@@ -3,6 +3,7 @@ package coll
 import (
 	"cmp"
 	"encoding/binary"
+	"errors"
 	"hash/fnv"
 	"slices"
 
@@ -24,32 +25,24 @@ type process struct {
 	task       transport.Task
 	recorder   *trace.RankRecorder // nil unless tracing
 	keepsSites bool
+	unfenced   int // operations that wait in windows' queues
 }
 
 type group struct {
 	*process
-	rank, size int
+	rank, size int // across both groups of an intercommunicator
 	members    roster
+	groups     groupSizes
 	context    int // keeps this group's messages apart from all others
 	calls      int // the collectives begun so far
 	trees      *treeCache
 }
 
-// roster lists a group's ranks as the world numbers them. Nil is the world.
-type roster []int
+// Rank is the caller's number in its group, from 0.
+func (c *Comm) Rank() int { return c.group.rank - c.group.own().first }
 
-func (r roster) inWorld(rank int) int {
-	if r == nil {
-		return rank
-	}
-	return r[rank]
-}
-
-// Rank is the caller's number in the group, from 0.
-func (c *Comm) Rank() int { return c.group.rank }
-
-// Size is the number of ranks in the group.
-func (c *Comm) Size() int { return c.group.size }
+// Size is the number of ranks in the caller's group.
+func (c *Comm) Size() int { return c.group.own().size }
 
 // Using returns a handle on the same communicator whose collectives run with
 // these settings. All ranks must use the same settings for a call.
@@ -60,14 +53,26 @@ func (c *Comm) Using(settings Settings) *Comm {
 // Dup returns a communicator of the same ranks, whose messages never match c's.
 // It is collective, but sends nothing.
 func (c *Comm) Dup() *Comm {
-	dup := *c.group
-	dup.context, dup.calls = c.group.newContext(0), 0
+	return c.derive("dup", "")
+}
+
+// derive is Dup for any collective call that sends nothing. Ranks must agree on
+// its name and its arguments.
+func (c *Comm) derive(name, arguments string) *Comm {
+	g, dup := c.group, *c.group
+	dup.context, dup.calls = g.newContext(0), 0
+	if g.recorder != nil {
+		g.recorder.Call(trace.Call{Context: g.context, Number: g.calls, Collective: name, Root: -1, Signature: arguments})
+	}
 	return &Comm{group: &dup, settings: c.settings}
 }
 
 // Split returns a communicator of the ranks that passed the same color, ordered
 // by key and then by their rank in c. A negative color joins none, and gives nil.
 func (c *Comm) Split(color, key int) (*Comm, error) {
+	if c.group.groups.two() {
+		return nil, errors.New("split: an intercommunicator can't be split; merge it first")
+	}
 	asked := make([]int, 2*c.Size())
 	if err := c.Using(Settings{}).Allgather(datatype.Of([]int{color, key}), datatype.Of(asked)); err != nil {
 		return nil, err
@@ -76,17 +81,15 @@ func (c *Comm) Split(color, key int) (*Comm, error) {
 	if color < 0 {
 		return nil, nil
 	}
-	var members roster
+	var members []int
 	for rank := range c.Size() {
 		if asked[2*rank] == color {
 			members = append(members, rank)
 		}
 	}
 	slices.SortStableFunc(members, func(a, b int) int { return cmp.Compare(asked[2*a+1], asked[2*b+1]) })
-	part := &group{process: c.group.process, rank: slices.Index(members, c.Rank()), size: len(members), members: members, context: context}
-	for i, rank := range members {
-		members[i] = c.group.members.inWorld(rank)
-	}
+	part := &group{process: c.group.process, rank: slices.Index(members, c.Rank()), size: len(members), context: context}
+	part.members = c.group.members.pick(members)
 	return &Comm{group: part, settings: c.settings}, nil
 }
 

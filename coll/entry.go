@@ -9,6 +9,9 @@ type Entry struct {
 	Aliases    []string
 	Account    string // what it does and when it is good, in two lines
 	Needs      []Need
+	// TwoGroups says that it is built for intercommunicators, where only such
+	// algorithms run. Register adds that to its Needs.
+	TwoGroups bool
 
 	Settings []string // the settings that it reads, by their scenario keys
 	Defaults Settings
@@ -31,7 +34,8 @@ type Entry struct {
 
 // Shape is what all ranks know alike about a call.
 type Shape struct {
-	Ranks int
+	Ranks  int
+	Groups [2]int // the sizes of an intercommunicator's groups, which add up to Ranks
 	// Units is the length of the data, or of its longest block where each rank has
 	// a block. It is 0 when choosing for gatherv, scatterv and alltoallv, whose
 	// ranks don't know each other's counts.
@@ -64,9 +68,17 @@ var (
 	NeedsTwoRanks    = Need{"exactly two ranks", func(s Shape) bool { return s.Ranks == 2 }}
 )
 
+var (
+	needsOneGroup  = Need{"a communicator of one group", func(s Shape) bool { return !groupSizes(s.Groups).two() }}
+	needsTwoGroups = Need{"an intercommunicator of two groups", func(s Shape) bool { return groupSizes(s.Groups).two() }}
+)
+
 // Unmet returns the first of the algorithm's needs that shape doesn't meet.
 func (e *Entry) Unmet(shape Shape) (Need, bool) {
 	shape.Settings = shape.or(e.Defaults)
+	if !e.TwoGroups && !needsOneGroup.Met(shape) {
+		return needsOneGroup, true
+	}
 	for _, need := range e.Needs {
 		if !need.Met(shape) {
 			return need, true

@@ -26,11 +26,16 @@ type invocation struct {
 }
 
 func (c *Comm) invoke(f *family) *invocation {
-	return &invocation{
+	v := &invocation{
 		comm: c, family: f, call: c.newCall(),
-		shape:  Shape{Ranks: c.Size(), UnitBytes: 1, Commutative: true, Settings: c.settings},
+		shape:  Shape{Ranks: c.group.size, Groups: c.group.groups, UnitBytes: 1, Commutative: true, Settings: c.settings},
 		record: trace.Call{Collective: f.name, Root: -1},
 	}
+	if v.betweenGroups() { // before any argument is judged by the rules of one group
+		v.refusal = f.checkTwoGroups()
+		v.record.Groups = c.group.groups[:]
+	}
+	return v
 }
 
 func (v *invocation) refuse(err error) {
@@ -79,7 +84,9 @@ func (v *invocation) recordCall(choice Choice) {
 	}
 	call.recorder.Call(v.record)
 	for _, a := range v.arguments {
-		a.described.Type = valueType(cmp.Or(v.element, a.region.data.Type()))
+		if a.described.Type == "" {
+			a.described.Type = valueType(cmp.Or(v.element, a.region.data.Type()))
+		}
 		a.region.traced = call.recorder.Buffer(a.described, a.region.data)
 	}
 }

@@ -1,6 +1,7 @@
 package coll
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/ranklab/ranklab/datatype"
@@ -10,7 +11,8 @@ import (
 
 // Send sends buf to a rank, or to [Nobody]. It returns once buf may be changed,
 // which may be only when the message is received. Messages with one tag between
-// two ranks arrive in order.
+// two ranks arrive in order. On an intercommunicator, this and the other
+// point-to-point calls name a rank of the other group.
 func (c *Comm) Send(buf datatype.Buffer, to, tag int) error {
 	return wait(c.isend(c.group.site(), buf, to, tag))
 }
@@ -43,7 +45,7 @@ func (c *Comm) RecvBytes(from, tag int) ([]byte, error) {
 // Sendrecv sends and receives at the same time, so that ranks which all do so
 // can't deadlock. It returns the number of bytes received.
 func (c *Comm) Sendrecv(send datatype.Buffer, to int, recv datatype.Buffer, from, tag int) (int, error) {
-	if err := c.checkEnvelope(to, tag); err != nil {
+	if err := c.checkMessage(send, to, tag); err != nil {
 		return 0, err
 	}
 	if send.Overlaps(recv) {
@@ -77,9 +79,15 @@ func wait(r *Request, err error) error {
 	return r.Wait()
 }
 
-func (c *Comm) checkEnvelope(peer, tag int) error {
-	if peer != Nobody && (peer < 0 || peer >= c.Size()) {
-		return fmt.Errorf("there is no rank %d; the ranks are 0 to %d", peer, c.Size()-1)
+func (c *Comm) checkMessage(data datatype.Buffer, peer, tag int) error {
+	if isInPlace(data) {
+		return errors.New("InPlace is only for collectives; pass a buffer")
+	}
+	if peers := c.group.peers().size; peer != Nobody && (peer < 0 || peer >= peers) {
+		if c.group.groups.two() {
+			return fmt.Errorf("there is no rank %d in the other group; its ranks are 0 to %d", peer, peers-1)
+		}
+		return fmt.Errorf("there is no rank %d; the ranks are 0 to %d", peer, peers-1)
 	}
 	if tag < 0 {
 		return fmt.Errorf("a tag is at least 0, not %d", tag)
@@ -88,22 +96,22 @@ func (c *Comm) checkEnvelope(peer, tag int) error {
 }
 
 func (c *Comm) isend(site *transport.Site, data datatype.Buffer, to, tag int, flags ...Flag) (*Request, error) {
-	if err := c.checkEnvelope(to, tag); err != nil {
+	if err := c.checkMessage(data, to, tag); err != nil {
 		return nil, err
 	}
-	call := c.newCall()
+	call := c.newMessage()
 	buf := call.bytesOf(data, trace.Buffer{Name: "sbuf", Input: trace.Range{Hi: data.Len()}})
 	return call.request(call.send(&call.sending, site, buf, to, append(flags, Tag(tag)))), nil
 }
 
 func (c *Comm) irecv(site *transport.Site, data datatype.Buffer, from, tag int, fit transport.Fit) (*Request, error) {
-	if err := c.checkEnvelope(from, tag); err != nil {
+	if err := c.checkMessage(data, from, tag); err != nil {
 		return nil, err
 	}
 	if err := data.Writable(); err != nil {
 		return nil, err
 	}
-	call := c.newCall()
+	call := c.newMessage()
 	buf := call.bytesOf(data, trace.Buffer{Name: "rbuf", Result: trace.Range{Hi: data.Len()}})
 	return call.request(call.recvFit(&call.receiving, site, buf, from, []Flag{Tag(tag)}, fit)), nil
 }
@@ -114,8 +122,15 @@ func (c *Comm) newCall() *Call {
 	if g.trees == nil {
 		g.trees = new(treeCache)
 	}
-	return &Call{Rank: g.rank, Size: g.size, members: g.members,
+	return &Call{Rank: g.rank, Size: g.size, members: g.members, groups: g.groups,
 		activity: &activity{process: *g.process, key: transport.Key{Context: g.context}, unit: 1, trees: g.trees}}
+}
+
+// newMessage is newCall among the ranks that point-to-point calls name.
+func (c *Comm) newMessage() *Call {
+	call, peers := c.newCall(), c.group.peers()
+	call.Size, call.members = peers.size, call.members.from(peers.first)
+	return call
 }
 
 // bytesOf returns a caller's buffer in units of one byte.

@@ -17,7 +17,8 @@ var reduceFiles embed.FS
 var Reduce = newCollective[ReduceFunc]("reduce", reduceFiles, autoReduce)
 
 // Reduce leaves x₀ ⊕ … ⊕ xₚ₋₁ in the root's recv, where xᵣ is rank r's send.
-// The root's send may be [InPlace]; other ranks' recv is ignored.
+// The root's send may be [InPlace]; other ranks' recv is ignored. On an
+// intercommunicator the data is the other group's, and the root's group sends none.
 func (c *Comm) Reduce(send, recv datatype.Buffer, op *datatype.Op, root int) error {
 	return c.reduce(send, recv, op, root).now()
 }
@@ -29,7 +30,15 @@ func (c *Comm) Ireduce(send, recv datatype.Buffer, op *datatype.Op, root int) (*
 
 func (c *Comm) reduce(send, recv datatype.Buffer, op *datatype.Op, root int) *invocation {
 	v := c.invoke(Reduce.family)
-	sbuf, rbuf := v.operands(send, recv, op, v.rootedAt(root))
+	var sbuf, rbuf Buf
+	switch isRoot := v.rootedAt(root); {
+	case v.standsBy(root):
+		v.reduces(op, datatype.Buffer{})
+	case isRoot && v.betweenGroups():
+		rbuf = v.resultFromOtherGroup(send, recv, op)
+	default:
+		sbuf, rbuf = v.operands(send, recv, op, isRoot)
+	}
 	return runs(v, Reduce, func(run ReduceFunc, c *Call) { run(c, sbuf, rbuf, v.op, root) })
 }
 

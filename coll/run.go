@@ -1,6 +1,7 @@
 package coll
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -69,13 +70,14 @@ func run(ctx context.Context, ranks int, main func(*Comm) error, config launch.C
 		}
 		return main(&Comm{group: &group{process: self, rank: task.Rank(), size: ranks}})
 	})
-	if own := new(transport.RankError); config.Recorder == nil || errors.As(failure, &own) {
+	if config.Recorder == nil {
 		return failure
 	}
-	if disagreement := config.Recorder.Trace().Disagreement(); disagreement != nil {
-		return disagreement
+	disagreement := config.Recorder.Trace().Disagreement()
+	if own := new(transport.RankError); disagreement != nil && errors.As(failure, &own) {
+		return fmt.Errorf("%w; besides, %w", failure, disagreement)
 	}
-	return failure
+	return cmp.Or(disagreement, failure)
 }
 
 func writeTrace(config launch.Config, failure error) error {

@@ -15,6 +15,7 @@ type Collective struct {
 	CountDepth int  `json:"countDepth"`
 	NoData     bool `json:"noData"`
 	InPlace    bool `json:"inPlace"`
+	TwoGroups  bool `json:"twoGroups"` // it takes groups
 
 	sends, gets  extent
 	resultInSend bool // in place, it is the receive buffer that is left out
@@ -49,13 +50,18 @@ func only(e extent, has func(p *Plan, rank int) bool) extent {
 var Collectives = []*Collective{
 	{
 		Name: "barrier", About: "No rank leaves until every rank has arrived.",
-		NoData: true, sends: nothing, gets: nothing,
+		NoData: true, TwoGroups: true, sends: nothing, gets: nothing,
 		call: func(c *coll.Comm, _ *Plan, _, _ datatype.Buffer) error { return c.Barrier() },
 	},
 	{
 		Name: "bcast", About: "Every rank gets a copy of the root's data.",
-		Rooted: true, sends: atRoot(ownBlock), gets: ownBlock,
-		call: func(c *coll.Comm, p *Plan, _, buf datatype.Buffer) error { return c.Bcast(buf, p.Root) },
+		Rooted: true, TwoGroups: true, sends: atRoot(ownBlock), gets: only(ownBlock, (*Plan).facesRoot),
+		call: func(c *coll.Comm, p *Plan, send, buf datatype.Buffer) error {
+			if p.Groups != nil && send.Len() > 0 { // the root gets nothing
+				buf = send
+			}
+			return c.Bcast(buf, p.Root)
+		},
 	},
 	{
 		Name: "scatter", About: "The root deals one block to each rank.",
@@ -83,14 +89,14 @@ var Collectives = []*Collective{
 	},
 	{
 		Name: "reduce", About: "The root gets every rank's values combined.",
-		Rooted: true, Reduces: true, InPlace: true, sends: ownBlock, gets: atRoot(ownBlock),
+		Rooted: true, Reduces: true, InPlace: true, TwoGroups: true, sends: only(ownBlock, (*Plan).facesRoot), gets: atRoot(ownBlock),
 		call: func(c *coll.Comm, p *Plan, send, recv datatype.Buffer) error {
 			return c.Reduce(send, recv, p.Op, p.Root)
 		},
 	},
 	{
 		Name: "allreduce", About: "Every rank gets every rank's values combined.",
-		Reduces: true, InPlace: true, sends: ownBlock, gets: ownBlock,
+		Reduces: true, InPlace: true, TwoGroups: true, sends: ownBlock, gets: ownBlock,
 		call: func(c *coll.Comm, p *Plan, send, recv datatype.Buffer) error { return c.Allreduce(send, recv, p.Op) },
 	},
 	{
@@ -105,7 +111,7 @@ var Collectives = []*Collective{
 	},
 	{
 		Name: "allgather", About: "Every rank collects one block from each rank.",
-		InPlace: true, sends: ownBlock, gets: allBlocks,
+		InPlace: true, TwoGroups: true, sends: ownBlock, gets: blocksOfPeers,
 		call: func(c *coll.Comm, _ *Plan, send, recv datatype.Buffer) error { return c.Allgather(send, recv) },
 	},
 	{

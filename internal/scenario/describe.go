@@ -30,6 +30,9 @@ func Describe(e coll.Entry) Algorithm {
 // String describes the run in a line: "exscan by linear on 4 ranks, 1 × int32, sum".
 func (p *Plan) String() string {
 	parts := []string{fmt.Sprintf("%s by %s on %s", p.Collective.Name, p.Choice.Entry.Name, Counted(p.Ranks, "rank"))}
+	if p.Groups != nil {
+		parts[0] += fmt.Sprintf(" in groups of %d and %d", p.Groups[0], p.Groups[1])
+	}
 	switch {
 	case p.Scenario.Counts != nil:
 		parts = append(parts, fmt.Sprintf("up to %d × %.60s", p.Count, p.Type))

@@ -38,6 +38,9 @@ func (l Limits) admit(p *Plan) error {
 	if count := l.largest(p.Scenario, p.Count, func(s *Scenario, n int) { s.Count = &n }); count > 0 {
 		return fmt.Errorf("%s; the largest count that fits is %d", excess, count)
 	}
+	if p.Groups != nil {
+		return fmt.Errorf("%s; use smaller groups or a smaller type", excess)
+	}
 	if ranks := l.largest(p.Scenario, p.Ranks, func(s *Scenario, n int) { s.Ranks, s.Root = &n, 0 }); ranks > 0 {
 		return fmt.Errorf("%s; the most ranks that fit are %d", excess, ranks)
 	}

@@ -17,6 +17,7 @@ type Plan struct {
 	Scenario   Scenario
 	Collective *Collective
 	Ranks      int
+	Groups     []int // the two sizes, or nil unless the run is on an intercommunicator
 	Root       int
 	InPlace    bool
 	Type       *datatype.Type
@@ -51,7 +52,7 @@ func (s Scenario) outline() (*Plan, error) {
 		Algorithm: s.Algorithm, SegmentBytes: int(s.SegmentBytes), Fanout: s.Fanout, Radix: s.Radix, RanksPerNode: s.RanksPerNode,
 		Tree: s.Tree, SendWindow: s.SendWindow, RecvWindow: s.RecvWindow, SyncSends: s.SyncSends,
 	}}
-	for _, read := range []func(*Scenario) error{p.readCall, p.readCounts, p.readData, p.readMachine} {
+	for _, read := range []func(*Scenario) error{p.readGroups, p.readCall, p.readCounts, p.readData, p.readMachine} {
 		if err := read(&s); err != nil {
 			return nil, err
 		}
@@ -95,6 +96,8 @@ func (p *Plan) readCall(s *Scenario) (err error) {
 		return fmt.Errorf("root must be one of the ranks 0 to %d, not %d", p.Ranks-1, p.Root)
 	case p.InPlace && !p.Collective.InPlace:
 		return fmt.Errorf("%s has no in-place form; leave out in_place", p.Collective.Name)
+	case p.InPlace && p.Groups != nil:
+		return errors.New("an intercommunicator has no in-place form; leave out in_place or groups")
 	case s.Device != "" && names.Fold(s.Device) != "host":
 		return fmt.Errorf("device %s is not available; buffers live on the host", names.Quote(s.Device))
 	}
@@ -146,6 +149,7 @@ func (p *Plan) readMachine(s *Scenario) error {
 // Shape is the run as the cost formulas see it.
 func (p *Plan) Shape() coll.Shape {
 	shape := coll.Shape{Ranks: p.Ranks, UnitBytes: p.Type.Unit(), Commutative: true, Settings: p.Choice.Settings}
+	copy(shape.Groups[:], p.Groups)
 	if p.Op != nil {
 		reducer, _ := p.Op.On(p.Type) // checked by readData
 		shape.UnitBytes, shape.Commutative = reducer.Operand(), p.Op.Commutative()

@@ -32,13 +32,23 @@ func (p *Plan) Run(ctx context.Context, name string, world transport.World) (*Re
 	if !p.Traceable() {
 		recorder.TallyOnly()
 	}
+	members := make([]int, p.Ranks)
+	for rank := range members {
+		members[rank] = rank
+	}
 	failure := coll.Run(ctx, p.Ranks, func(c *coll.Comm) error {
-		b, err := p.buffers(c.Rank())
+		rank := c.Rank()
+		b, err := p.buffers(rank)
 		if err != nil {
 			return err
 		}
-		if p.Collective.gets(p, c.Rank()) != absent {
-			result.Outputs[c.Rank()] = &b.result
+		if p.Collective.gets(p, rank) != absent {
+			result.Outputs[rank] = &b.result
+		}
+		if p.Groups != nil {
+			if c, err = c.Intercomm(members[:p.Groups[0]], members[p.Groups[0]:]); err != nil {
+				return err
+			}
 		}
 		return p.Collective.call(c.Using(p.Settings), p, b.send, b.recv)
 	}, launch.On(world, recorder))

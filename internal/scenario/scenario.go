@@ -29,6 +29,7 @@ type Scenario struct {
 	Commutative *bool             `json:"commutative,omitzero" help:"=false declares that the operator doesn't commute."`
 	Root        int               `json:"root,omitzero" help:"The root (default 0)."`
 	InPlace     bool              `json:"in_place,omitzero" help:"Pass the input in the result's buffer, as MPI_IN_PLACE does."`
+	Groups      []int             `json:"groups,omitzero" help:"Two group sizes, such as 2,3: run on an intercommunicator of the first 2 ranks and the other 3."`
 	Inputs      []json.RawMessage `json:"inputs,omitzero" help:"Each rank's values, as [[1,2],[3,4]] (default 10, 20, …)."`
 
 	SegmentBytes Bytes  `json:"segment_bytes,omitzero" group:"Algorithm" help:"The length of a pipeline's messages."`

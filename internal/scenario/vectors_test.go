@@ -1,7 +1,6 @@
 package scenario_test
 
 import (
-	"bytes"
 	"encoding/json"
 	"reflect"
 	"testing"
@@ -19,9 +18,6 @@ type recorded struct {
 
 func TestRecordedCollectives(t *testing.T) {
 	vectors.Each(t, "collectives.jsonl", func(t *testing.T, v recorded) {
-		if bytes.Contains(v.Scenario, []byte(`"groups"`)) {
-			return
-		}
 		s := scenariotest.Parse(t, string(v.Scenario))
 		for _, transport := range scenariotest.Transports {
 			scenariotest.Run(t, s, transport).Expect(t, v.Outputs)

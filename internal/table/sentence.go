@@ -55,6 +55,10 @@ func (t *Table) opening() string {
 	switch {
 	case holders == 0:
 		return "There is no data to move."
+	case len(t.Call.Groups) == 2 && t.Call.Root >= 0:
+		return fmt.Sprintf("The ranks form groups of %d and %d, and data passes between the root, rank %d, and the other group.", t.Call.Groups[0], t.Call.Groups[1], t.Call.Root)
+	case len(t.Call.Groups) == 2:
+		return fmt.Sprintf("The ranks form groups of %d and %d, and each group is to get the other's data.", t.Call.Groups[0], t.Call.Groups[1])
 	case holders == 1 && t.Call.Root >= 0 && t.Ranks > 1 && t.Call.Op == "":
 		return fmt.Sprintf("Only the root, rank %d, has any data.", t.Call.Root)
 	case t.Call.Root >= 0:

@@ -58,8 +58,11 @@ func New(t *trace.Trace) (*Table, error) {
 		return nil, err
 	}
 	table := &Table{Replay: r, Ranks: len(t.Ranks), Call: trace.Call{Root: -1}}
-	if i := slices.IndexFunc(t.Ranks, func(rank trace.Rank) bool { return len(rank.Calls) > 0 }); i >= 0 {
-		table.Call = t.Ranks[i].Calls[0]
+	for _, rank := range t.Ranks {
+		if i := slices.IndexFunc(rank.Calls, func(call trace.Call) bool { return !call.Setup() }); i >= 0 {
+			table.Call = rank.Calls[i]
+			break
+		}
 	}
 	table.findRows()
 	table.slicing = newSlicing(table)

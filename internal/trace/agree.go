@@ -5,14 +5,41 @@ import (
 	"strconv"
 )
 
+// argumentNames are what ranks must agree on, in the order of Call.arguments.
+var argumentNames = [...]string{"root", "operator", "data", "algorithm", "settings"}
+
+// arguments leaves blank those that don't count on the rank that made the call.
+func (c *Call) arguments() [len(argumentNames)]string {
+	if c.Fence() {
+		return [len(argumentNames)]string{}
+	}
+	return [...]string{strconv.Itoa(c.Root), c.Op, c.Signature, c.Algorithm, c.Settings}
+}
+
+// name is the call as its caller knows it.
+func (c *Call) name() string {
+	if c.Fence() {
+		return "fence"
+	}
+	return c.Collective
+}
+
+// testimony is what the first rank to say anything of a matter said.
+type testimony struct {
+	rank  int
+	value string
+}
+
+// agreement is all that ranks have said so far of one call.
+type agreement struct {
+	name      testimony
+	arguments [len(argumentNames)]testimony
+}
+
 // Disagreement returns an error if two ranks made one collective call with
 // arguments that must match and don't. It is the likeliest cause of a stall.
 func (t *Trace) Disagreement() error {
-	type made struct {
-		rank int
-		call *Call
-	}
-	first := map[[2]int]made{}
+	agreed := map[[2]int]*agreement{}
 	// Earlier calls come first, since one slip puts all later calls out of step.
 	for i, more := 0, true; more; i++ {
 		more = false
@@ -23,10 +50,10 @@ func (t *Trace) Disagreement() error {
 			more = true
 			call := &t.Ranks[rank].Calls[i]
 			id := [2]int{call.Context, call.Number}
-			other, seen := first[id]
-			if !seen {
-				first[id] = made{rank, call}
-			} else if err := compare(other.rank, other.call, rank, call); err != nil {
+			if agreed[id] == nil {
+				agreed[id] = &agreement{name: testimony{rank, call.name()}}
+			}
+			if err := agreed[id].admit(rank, call); err != nil {
 				return err
 			}
 		}
@@ -34,22 +61,22 @@ func (t *Trace) Disagreement() error {
 	return nil
 }
 
-func compare(rankA int, a *Call, rankB int, b *Call) error {
-	if a.Collective != b.Collective {
+func (a *agreement) admit(rank int, call *Call) error {
+	if a.name.value != call.name() {
 		return fmt.Errorf("rank %d called %s where rank %d called %s; every rank must make the same calls in the same order",
-			rankA, a.Collective, rankB, b.Collective)
+			a.name.rank, a.name.value, rank, call.name())
 	}
-	for _, argument := range [][3]string{
-		{"root", strconv.Itoa(a.Root), strconv.Itoa(b.Root)},
-		{"operator", a.Op, b.Op},
-		{"data", a.Signature, b.Signature},
-		{"algorithm", a.Algorithm, b.Algorithm},
-		{"settings", a.Settings, b.Settings},
-	} {
-		// An argument is blank on a rank where it doesn't count.
-		if what, ofA, ofB := argument[0], argument[1], argument[2]; ofA != ofB && ofA != "" && ofB != "" {
-			return fmt.Errorf("in %s, rank %d passed %s %s but rank %d passed %s %s; every rank must pass the same",
-				a.Collective, rankA, what, ofA, rankB, what, ofB)
+	for i, value := range call.arguments() {
+		switch first := a.arguments[i]; {
+		case first.value == "":
+			a.arguments[i] = testimony{rank, value}
+		case value != "" && value != first.value:
+			what := argumentNames[i] + " "
+			if call.Setup() { // its signature names itself
+				what = ""
+			}
+			return fmt.Errorf("in %s, rank %d passed %s but rank %d passed %s; every rank must pass the same",
+				call.name(), first.rank, what+first.value, rank, what+value)
 		}
 	}
 	return nil

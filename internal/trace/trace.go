@@ -45,7 +45,16 @@ type Call struct {
 	Op         string `json:"op,omitempty"`
 	Signature  string `json:"signature,omitempty"` // of the data that all ranks must agree on
 	Settings   string `json:"settings,omitempty"`
+	Groups     []int  `json:"groups,omitempty"` // the two sizes, on an intercommunicator
 }
+
+// Setup reports whether the call only made a communicator or a window, with no
+// algorithm and no events.
+func (c Call) Setup() bool { return c.Algorithm == "" }
+
+// Fence reports whether the call applied a window's operations. Its Op is then
+// that of the rank's own accumulates, and ranks may differ in it.
+func (c Call) Fence() bool { return c.Collective == "accumulate" }
 
 // Buffer is a named stretch of packed data on one rank.
 type Buffer struct {

@@ -1,0 +1,34 @@
+package coll
+
+func init() {
+	Register(Allgather, allgatherLeaders, Entry{
+		Name:      viaLeaders,
+		Account:   "Each group gathers its blocks on its leader, the two leaders swap them, and each broadcasts the other's blocks to its group. Only two messages cross between the groups.",
+		TwoGroups: true,
+		Formula:   "(g−1)(α + mβ) + (⌈log₂ g⌉ + 1)(α + gmβ), with g ranks in the larger group",
+		Cost: func(s Shape) Cost {
+			g, rounds := s.largerGroup(), s.roundsInGroup()+1
+			return Cost{Alpha: g - 1 + rounds, Beta: (g - 1 + rounds*g) * s.Bytes(), Messages: 2 * (s.Ranks - 1)}
+		},
+	})
+}
+
+// allgatherLeaders leaves the sbuf of the other group's rank r in block r of every
+// rbuf. The two groups' blocks may differ in length.
+func allgatherLeaders(c *Call, sbuf Buf, rbuf Blocks) {
+	group, otherLeader := c.OwnGroup()
+	var gathered Blocks
+	if group.Rank == 0 {
+		gathered = c.ScratchUnits("gathered", group.Size*sbuf.Len()).Split(group.Size)
+	}
+	c.Stage("Phase 1 of 3: each group gathers its own blocks on its leader.")
+	gatherLinear(group, sbuf, gathered, 0)
+
+	c.Stage("Phase 2 of 3: the leaders swap their groups' blocks in one sendrecv.")
+	if group.Rank == 0 {
+		c.Sendrecv(gathered.Buf, otherLeader, rbuf.Buf, otherLeader)
+	}
+
+	c.Stage("Phase 3 of 3: each leader broadcasts the other group's blocks to its own group.")
+	bcastBinomial(group, rbuf.Buf, 0)
+}

@@ -1,0 +1,35 @@
+package coll
+
+func init() {
+	Register(Allreduce, allreduceLeaders, Entry{
+		Name:      viaLeaders,
+		Account:   "Each group reduces to its leader, the two leaders swap totals, and each broadcasts the other's total to its group. Only two messages cross between the groups.",
+		TwoGroups: true,
+		Formula:   "⌈log₂ g⌉(2α + 2mβ + mγ) + α + mβ, with g ranks in the larger group",
+		Cost: func(s Shape) Cost {
+			cost := leadersCost(s, 2*s.roundsInGroup()+1, 2*(s.Ranks-1))
+			cost.Gamma = s.roundsInGroup() * s.Bytes()
+			return cost
+		},
+	})
+}
+
+// allreduceLeaders leaves the reduction of the other group's sbufs in every rbuf.
+// ⊕ need not commute.
+func allreduceLeaders(c *Call, sbuf, rbuf Buf, op Op) {
+	group, otherLeader := c.OwnGroup()
+	var total Buf
+	if group.Rank == 0 {
+		total = c.Scratch("total", sbuf)
+	}
+	c.Stage("Phase 1 of 3: each group reduces its own values to its leader.")
+	reduceBinomial(group, sbuf, total, op, 0)
+
+	c.Stage("Phase 2 of 3: the leaders swap totals in one sendrecv, since two blocking sends could deadlock.")
+	if group.Rank == 0 {
+		c.Sendrecv(total, otherLeader, rbuf, otherLeader)
+	}
+
+	c.Stage("Phase 3 of 3: each leader broadcasts the other group's total to its own group.")
+	bcastBinomial(group, rbuf, 0)
+}

@@ -1,0 +1,146 @@
+package coll
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ranklab/ranklab/datatype"
+)
+
+// viaLeaders names the library's algorithms for intercommunicators.
+const viaLeaders = "leaders"
+
+// Intercomm returns an intercommunicator between two disjoint groups of c's
+// ranks, or nil on a rank that is in neither. Every rank of c passes the same two
+// lists, and nothing is sent.
+//
+// There [Comm.Rank] and [Comm.Size] speak of the caller's own group, and
+// point-to-point calls name ranks of the other. Barrier, Bcast, Reduce, Allreduce
+// and Allgather carry data from each group to the other, and are never in place.
+// A root is numbered as by [Comm.Merge], so every rank passes the same.
+func (c *Comm) Intercomm(first, second []int) (*Comm, error) {
+	if err := c.checkGroups(first, second); err != nil {
+		return nil, fmt.Errorf("intercomm: %w", err)
+	}
+	arguments := ""
+	if c.group.recorder != nil {
+		arguments = "groups " + rankRuns(first) + " and " + rankRuns(second)
+	}
+	inter := c.derive("intercomm", arguments)
+	g := inter.group
+	if i := slices.Index(second, g.rank); i >= 0 {
+		g.rank = len(first) + i
+	} else if g.rank = slices.Index(first, g.rank); g.rank < 0 {
+		return nil, nil
+	}
+	g.size, g.groups, g.members = len(first)+len(second), groupSizes{len(first), len(second)}, g.members.pick(first, second)
+	return inter, nil
+}
+
+func (c *Comm) checkGroups(first, second []int) error {
+	if c.group.groups.two() {
+		return errors.New("this is an intercommunicator already; merge it first")
+	}
+	listed := make([]bool, c.Size())
+	for _, ranks := range [][]int{first, second} {
+		if len(ranks) == 0 {
+			return errors.New("a group is empty; give each at least one rank")
+		}
+		for _, rank := range ranks {
+			if rank < 0 || rank >= c.Size() {
+				return fmt.Errorf("there is no rank %d; the ranks are 0 to %d", rank, c.Size()-1)
+			}
+			if listed[rank] {
+				return fmt.Errorf("rank %d is listed twice; the groups must be disjoint", rank)
+			}
+			listed[rank] = true
+		}
+	}
+	return nil
+}
+
+// rankRuns spells a list of ranks briefly, as in [0-3 7].
+func rankRuns(ranks []int) string {
+	var runs []string
+	for len(ranks) > 0 {
+		run, length := strconv.Itoa(ranks[0]), 1
+		for length < len(ranks) && ranks[length] == ranks[0]+length {
+			length++
+		}
+		if length > 1 {
+			run += "-" + strconv.Itoa(ranks[length-1])
+		}
+		runs, ranks = append(runs, run), ranks[length:]
+	}
+	return "[" + strings.Join(runs, " ") + "]"
+}
+
+// RemoteSize is the number of ranks in an intercommunicator's other group. It is
+// 0 on any other communicator.
+func (c *Comm) RemoteSize() int { return c.group.size - c.Size() }
+
+// Merge returns an ordinary communicator of all c's ranks: an intercommunicator's
+// first group, and then its second. It is collective, but sends nothing.
+func (c *Comm) Merge() *Comm {
+	merged := c.derive("merge", "")
+	merged.group.groups = groupSizes{}
+	return merged
+}
+
+func (v *invocation) betweenGroups() bool { return v.call.groups.two() }
+
+// standsBy reports whether this rank only shares its group with the root, and so
+// has no data in the call.
+func (v *invocation) standsBy(root int) bool {
+	return v.betweenGroups() && root != v.call.Rank && v.comm.group.own().has(root)
+}
+
+// resultFromOtherGroup enters the buffer of a root that adds no data of its own.
+func (v *invocation) resultFromOtherGroup(send, recv datatype.Buffer, op *datatype.Op) Buf {
+	if isInPlace(send) {
+		v.buffer("sbuf", send)
+	}
+	v.reduces(op, recv)
+	rbuf := v.result(v.buffer("rbuf", recv))
+	v.sized(rbuf)
+	return rbuf
+}
+
+// blocksFromOtherGroup enters the buffers of an allgather, in which each group
+// has a signature of its own.
+func (v *invocation) blocksFromOtherGroup(send, recv datatype.Buffer) (Buf, Blocks) {
+	for _, data := range []datatype.Buffer{recv, send} {
+		if data.Len() > 0 { // an empty buffer may have no type on another rank
+			v.alsoMoves(data)
+		}
+	}
+	rbuf := v.blocks("rbuf", recv, nil)
+	v.result(rbuf.Buf)
+	sbuf := v.input(v.buffer("sbuf", send))
+	v.shape.Units = max(sbuf.Len(), rbuf.At(0).Len())
+	v.empty = v.shape.Units == 0
+	if v.call.recorder != nil {
+		first, second := signature(send.Type(), send.Len()), signature(recv.Type(), rbuf.At(0).data().Len())
+		if v.comm.group.own().first > 0 {
+			first, second = second, first
+		}
+		v.record.Signature = first + " from the first group and " + second + " from the second"
+		if described := v.describing(sbuf); described != nil {
+			described.Type = valueType(send.Type())
+		}
+	}
+	return sbuf, rbuf
+}
+
+func (s Shape) largerGroup() int { return max(s.Groups[0], s.Groups[1], 1) }
+
+// roundsInGroup is the depth of a binomial tree over the larger group.
+func (s Shape) roundsInGroup() int { return ceilLog2(s.largerGroup()) }
+
+// leadersCost is a bound for so many rounds in which the whole data travels.
+func leadersCost(s Shape, rounds, messages int) Cost {
+	return Cost{Alpha: rounds, Beta: rounds * s.Bytes(), Messages: messages}
+}
