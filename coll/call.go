@@ -171,6 +171,9 @@ func (c *Call) Among(ranks []int) *Call {
 // is its rank 0. It has the default settings. OwnGroup also returns the other
 // group's leader, as a rank of c.
 func (c *Call) OwnGroup() (group *Call, otherLeader int) {
+	if !c.groups.two() {
+		c.failf("the algorithm is for two groups, but this call has only one")
+	}
 	own, other := c.groups.around(c.Rank, c.Size)
 	return &Call{Rank: c.Rank - own.first, Size: own.size, members: c.members.from(own.first), activity: c.activity}, other.first
 }

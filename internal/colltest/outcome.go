@@ -44,6 +44,9 @@ func (t *trial) run() (o *outcome, err error) {
 	defer cancel()
 	if err := coll.Run(ctx, t.ranks, func(c *coll.Comm) error {
 		m := o.memories[c.Rank()]
+		if t.divided() {
+			c = must(c.Intercomm(t.members()))
+		}
 		return t.definition.call(c.Using(t.settings), t, m.send, m.recv)
 	}, launch.On(world, recorder)); err != nil {
 		return nil, err
@@ -96,7 +99,7 @@ func (o *outcome) checkStory() error {
 	t := o.replay.Trace
 	told := make([]bool, o.replay.Steps()+1)
 	for rank, log := range t.Ranks {
-		if ran := log.Calls[0].Algorithm; ran != o.chosen.Entry.Name {
+		if ran := log.Calls[len(log.Calls)-1].Algorithm; ran != o.chosen.Entry.Name {
 			return fmt.Errorf("rank %d ran %s, but Choose says %s", rank, ran, o.chosen.Entry.Name)
 		}
 		for i := range log.Events {

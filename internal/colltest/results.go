@@ -37,10 +37,10 @@ func (o *outcome) checkResults() error {
 		if !restUntouched {
 			return fmt.Errorf("rank %d changed its input, a gap or a guard byte", rank)
 		}
-		if rank == 0 {
+		if rank == o.leaderOf(rank) {
 			first = got
 		} else if o.collective == "allreduce" {
-			if err := o.checkSameAsRankZero(content, got[0], first[0]); err != nil {
+			if err := o.checkSameAsLeader(o.leaderOf(rank), content, got[0], first[0]); err != nil {
 				return fmt.Errorf("rank %d: %w", rank, err)
 			}
 		}
@@ -108,18 +108,18 @@ func (o *outcome) combine(left, right []byte) []byte {
 	return must(dst, must(o.op.On(o.types[0])).Apply(datatype.Of(dst), datatype.Of(left), datatype.Of(right)))
 }
 
-func (o *outcome) checkSameAsRankZero(content replay.Content, got, first []byte) error {
-	zeros := o.replay.Result(0)
+func (o *outcome) checkSameAsLeader(leader int, content replay.Content, got, first []byte) error {
+	leaders := o.replay.Result(leader)
 	for at := 0; at < content.Bytes; {
 		own, ownRun := content.At(at)
-		other, otherRun := zeros.At(at)
+		other, otherRun := leaders.At(at)
 		if upToSwaps(own) != upToSwaps(other) {
-			return fmt.Errorf("byte %d is %v, but on rank 0 it is %v", at, own, other)
+			return fmt.Errorf("byte %d is %v, but on rank %d it is %v", at, own, leader, other)
 		}
 		at += min(ownRun, otherRun)
 	}
 	if !bytes.Equal(got, first) {
-		return fmt.Errorf("its result is %x, but rank 0's is %x", got, first)
+		return fmt.Errorf("its result is %x, but rank %d's is %x", got, leader, first)
 	}
 	return nil
 }

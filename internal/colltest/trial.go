@@ -26,6 +26,7 @@ type trial struct {
 	definition definition
 	payload
 	ranks, root int
+	groups      [2]int  // zero unless the call is on an intercommunicator
 	counts      []int   // elements, by rank
 	matrix      [][]int // elements, [from][to]
 	even        bool    // all the counts are the same
@@ -138,6 +139,9 @@ func draw(r *rand.Rand, entry coll.Entry, ranks int) *trial {
 		drawSetting[key](r, &t.settings)
 	}
 	t.drawCounts(r)
+	if entry.TwoGroups && ranks > 1 && r.IntN(8) > 0 { // the rest show that it needs them
+		t.divide(r)
+	}
 	return t
 }
 
@@ -183,7 +187,7 @@ func (t *trial) inElementsOf(rank int, counts []int) []int {
 }
 
 func (t *trial) shape(settings coll.Settings) coll.Shape {
-	s := coll.Shape{Ranks: t.ranks, UnitBytes: t.types[0].Unit(), Commutative: true, Settings: settings}
+	s := coll.Shape{Ranks: t.ranks, Groups: t.groups, UnitBytes: t.types[0].Unit(), Commutative: true, Settings: settings}
 	if t.op != nil {
 		s.UnitBytes, s.Commutative = must(t.op.On(t.types[0])).Operand(), t.op.Commutative()
 	}
@@ -214,6 +218,9 @@ func (t *trial) String() string {
 	}
 	if m := t.machine; !t.inproc {
 		on = fmt.Sprintf("sim with seed %d, α %g, β %g, γ %g, eager bytes %d", m.Seed, m.Alpha, m.Beta, m.Gamma, m.EagerBytes)
+	}
+	if t.divided() {
+		counts += fmt.Sprint(", groups ", t.groups)
 	}
 	if t.op != nil {
 		counts += fmt.Sprintf(", %v (commutative %t)", t.op, t.op.Commutative())
