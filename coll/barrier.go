@@ -26,5 +26,5 @@ func (c *Comm) barrier() *invocation {
 }
 
 func autoBarrier(Shape) pick {
-	return pick{name: "linear", why: "it serves any number of ranks"}
+	return pick{name: "bruck", why: "it takes the fewest rounds on any number of ranks"}
 }

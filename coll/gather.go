@@ -60,8 +60,15 @@ func (c *Comm) gather(of Collective[GatherFunc], send, recv datatype.Buffer, lay
 	return runs(v, of, func(run GatherFunc, c *Call) { run(c, sbuf, rbuf, root) })
 }
 
-func autoGather(Shape) pick {
-	return pick{name: "basic-linear", why: "it serves any number of ranks"}
+func autoGather(s Shape) pick {
+	switch {
+	case s.Ranks <= 3:
+		return pick{name: "basic-linear", why: "a tree saves nothing on so few ranks"}
+	case s.Bytes() >= longBlockBytes:
+		return pick{name: "basic-linear", why: "the blocks are long, and it sends each only once"}
+	default:
+		return pick{name: "binomial", why: "the blocks are short, and in a tree the root takes the fewest messages"}
+	}
 }
 
 func autoGatherv(Shape) pick {

@@ -64,8 +64,15 @@ func (c *Comm) scatter(of Collective[ScatterFunc], send datatype.Buffer, layout 
 	return runs(v, of, func(run ScatterFunc, c *Call) { run(c, sbuf, rbuf, root) })
 }
 
-func autoScatter(Shape) pick {
-	return pick{name: "basic-linear", why: "it serves any number of ranks"}
+func autoScatter(s Shape) pick {
+	switch {
+	case s.Ranks <= 3:
+		return pick{name: "basic-linear", why: "a tree saves nothing on so few ranks"}
+	case s.Bytes() >= longBlockBytes:
+		return pick{name: "basic-linear", why: "the blocks are long, and it sends each only once"}
+	default:
+		return pick{name: "binomial", why: "the blocks are short, and in a tree the root sends the fewest messages"}
+	}
 }
 
 func autoScatterv(Shape) pick {
