@@ -16,7 +16,7 @@ var allgatherFiles embed.FS
 // The collectives behind [Comm.Allgather] and [Comm.Allgatherv].
 var (
 	Allgather  = newCollective[AllgatherFunc]("allgather", allgatherFiles, autoAllgather)
-	Allgatherv = newCollective[AllgatherFunc]("allgatherv", allgatherFiles, autoAllgather)
+	Allgatherv = newCollective[AllgatherFunc]("allgatherv", allgatherFiles, autoAllgatherv)
 )
 
 // Allgather leaves every rank's send in every rank's recv, in rank order. send
@@ -55,6 +55,17 @@ func (c *Comm) allgather(of Collective[AllgatherFunc], send, recv datatype.Buffe
 	return runs(v, of, func(run AllgatherFunc, c *Call) { run(c, sbuf, rbuf) })
 }
 
-func autoAllgather(Shape) pick {
-	return pick{name: "ring", why: "it serves any number of ranks"}
+func autoAllgather(s Shape) pick {
+	switch {
+	case NeedsPowerOfTwo.Met(s):
+		return pick{name: "recursive-doubling", why: "on a power of two it takes the fewest rounds, and needs no scratch"}
+	case s.Bytes() >= longBlockBytes:
+		return pick{name: "ring", why: "the blocks are long, so rounds hardly count, and it needs no scratch"}
+	default:
+		return pick{name: "bruck", why: "the blocks are short, and it takes the fewest rounds on any number of ranks"}
+	}
+}
+
+func autoAllgatherv(Shape) pick {
+	return pick{name: "bruck", why: "one long block can hold up every round, and it has the fewest"}
 }

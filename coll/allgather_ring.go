@@ -5,10 +5,7 @@ func init() {
 		Name:    "ring",
 		Account: "Each rank passes its neighbour the block that it got last. Every link is busy in every round, so it suits long blocks.",
 		Formula: "(p−1)(α + mβ)",
-		Cost: func(s Shape) Cost {
-			rounds := s.Ranks - 1
-			return Cost{Alpha: rounds, Beta: rounds * s.Bytes(), Exact: true, Messages: rounds * s.Ranks}
-		},
+		Cost:    directCost,
 	}
 	Register(Allgather, allgatherRing, entry)
 	Register(Allgatherv, allgatherRing, forUnevenBlocks(entry))

@@ -63,10 +63,13 @@ func (c *Comm) alltoall(of Collective[AlltoallFunc], send datatype.Buffer, sendL
 	return runs(v, of, func(run AlltoallFunc, c *Call) { run(c, c.apartFrom(rbuf.Buf, sbuf), rbuf) })
 }
 
-func autoAlltoall(Shape) pick {
-	return pick{name: "pairwise", why: "it keeps every link busy"}
+func autoAlltoall(s Shape) pick {
+	if alltoallBruckCost(s).quickerThan(directCost(s)) {
+		return pick{name: "modified-bruck", why: "the blocks are so short that saving rounds is worth sending them more than once"}
+	}
+	return pick{name: "pairwise", why: "bundling would save no time, and it sends each block only once"}
 }
 
 func autoAlltoallv(Shape) pick {
-	return pick{name: "pairwise", why: "it keeps every link busy"}
+	return pick{name: "pairwise", why: "no rank knows all the counts, and it never has two ranks send to one in a round"}
 }

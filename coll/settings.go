@@ -14,7 +14,7 @@ type Settings struct {
 	Radix        int    // of a k-nomial tree
 	RanksPerNode int    // the size of a two-level algorithm's groups
 	Tree         string // the tree that adapt's segments flow through
-	SendWindow   int    // adapt's sends in flight to each peer
+	SendWindow   int    // sends in flight: adapt's to each peer, or linear-sync alltoall's in all
 	RecvWindow   int    // adapt's receives posted for each peer
 	SyncSends    int    // how many of adapt's first sends are synchronous
 }

@@ -37,7 +37,7 @@ type Scenario struct {
 	Radix        int    `json:"radix,omitzero" group:"Algorithm" help:"The radix of a k-nomial tree."`
 	RanksPerNode int    `json:"ranks_per_node,omitzero" group:"Algorithm" help:"The size of a two-level algorithm's groups."`
 	Tree         string `json:"tree,omitzero" group:"Algorithm" help:"The tree that adapt's segments flow through."`
-	SendWindow   int    `json:"send_window,omitzero" group:"Algorithm" help:"adapt's sends in flight to each peer."`
+	SendWindow   int    `json:"send_window,omitzero" group:"Algorithm" help:"Sends in flight: adapt's to each peer, or linear-sync alltoall's in all."`
 	RecvWindow   int    `json:"recv_window,omitzero" group:"Algorithm" help:"adapt's receives posted for each peer."`
 	SyncSends    int    `json:"sync_sends,omitzero" group:"Algorithm" help:"How many of adapt's first sends are synchronous."`
 
