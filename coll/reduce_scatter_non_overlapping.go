@@ -1,26 +1,44 @@
 package coll
 
 func init() {
-	entry := Entry{
-		Name:    "basic-linear",
-		Account: "A reduce to rank 0, and then a scatter. It is the definition, and rank 0 is its bottleneck.",
-		Formula: "(p−1)(2α + (p+1)mβ + pmγ)",
+	reduceCost := func(s Shape) Cost { return inOrderBinomialTree.reduceCost(s.ofAllBlocks()) }
+	Register(ReduceScatterBlock, reduceThenScatter, Entry{
+		Name:     "basic-linear",
+		Aliases:  []string{"non-overlapping", "reduce-then-scatter"},
+		Account:  "A binomial reduce to rank 0, and then a binomial scatter. It sends few messages, but every block travels in every round of the reduce.",
+		Settings: []string{"segment_bytes"},
+		Formula:  "⌈log₂ p⌉(sα + pmβ + pmγ) + ⌈log₂ p⌉α + (p−1)mβ with s segments",
 		Cost: func(s Shape) Cost {
-			others, whole := s.Ranks-1, s.Ranks*s.Bytes()
-			return Cost{Alpha: 2 * others, Beta: others * (whole + s.Bytes()), Gamma: others * whole, Messages: 2 * others}
+			cost := reduceCost(s).followedBy(binomialBlocksCost(s))
+			cost.Exact = true // the scatter can't begin until the reduce has ended
+			return cost
 		},
-	}
-	Register(ReduceScatterBlock, reduceThenScatter, entry)
-	entry.Name = "non-overlapping"
-	Register(ReduceScatter, reduceThenScatter, entry)
+	})
+	Register(ReduceScatter, reduceThenScatterv, Entry{
+		Name:     "non-overlapping",
+		Aliases:  []string{"reduce-then-scatter"},
+		Account:  "A binomial reduce to rank 0, and then a linear scatterv. It sends few messages, but rank 0 is its bottleneck.",
+		Settings: []string{"segment_bytes"},
+		Formula:  "⌈log₂ p⌉(sα + pmβ + pmγ) + (p−1)(α + mβ) with s segments",
+		Cost:     func(s Shape) Cost { return reduceCost(s).followedBy(linearCost(s)) },
+	})
 }
 
-// reduceThenScatter reduces all the blocks on rank 0, which deals them out.
+// reduceThenScatter is the definition: a reduce, whose result is then dealt out.
 func reduceThenScatter(c *Call, sbuf Blocks, rbuf Buf, op Op) {
-	var total Buf
+	scatterBinomial(c, reduceOnRankZero(c, sbuf, op), rbuf, 0)
+}
+
+// reduceThenScatterv is the same with the scatter that scatterv uses.
+func reduceThenScatterv(c *Call, sbuf Blocks, rbuf Buf, op Op) {
+	scatterLinear(c, reduceOnRankZero(c, sbuf, op), rbuf, 0)
+}
+
+// reduceOnRankZero returns the total of every block on rank 0, and nothing elsewhere.
+func reduceOnRankZero(c *Call, sbuf Blocks, op Op) (total Blocks) {
 	if c.Rank == 0 {
-		total = c.Scratch("total", sbuf.Buf)
+		total = c.Scratch("total", sbuf.Buf).Like(sbuf)
 	}
-	reduceLinear(c, sbuf.Buf, total, op, 0)
-	scatterLinear(c, total.Like(sbuf), rbuf, 0)
+	reduceBinomial(c, sbuf.Buf, total.Buf, op, 0)
+	return total
 }

@@ -13,7 +13,7 @@ type ReduceScatterFunc = func(c *Call, sbuf Blocks, rbuf Buf, op Op)
 // The collectives behind [Comm.ReduceScatter] and [Comm.ReduceScatterBlock].
 var (
 	ReduceScatter      = newCollective[ReduceScatterFunc]("reduce_scatter", reduceScatterFiles, autoReduceScatter)
-	ReduceScatterBlock = newCollective[ReduceScatterFunc]("reduce_scatter_block", reduceScatterFiles, autoReduceScatterBlock)
+	ReduceScatterBlock = newCollective[ReduceScatterFunc]("reduce_scatter_block", reduceScatterFiles, autoReduceScatter)
 )
 
 //go:embed reduce_scatter_*.go
@@ -60,10 +60,13 @@ func (c *Comm) reduceScatter(of Collective[ReduceScatterFunc], send, recv dataty
 	return runs(v, of, func(run ReduceScatterFunc, c *Call) { run(c, c.apartFrom(rbuf, sbuf), rbuf, v.op) })
 }
 
-func autoReduceScatter(Shape) pick {
-	return pick{name: "non-overlapping", why: "it serves any operator"}
-}
-
-func autoReduceScatterBlock(Shape) pick {
-	return pick{name: "basic-linear", why: "it serves any operator"}
+func autoReduceScatter(s Shape) pick {
+	switch {
+	case !s.Commutative:
+		return pick{name: "butterfly", why: "the operator doesn't commute, and it halves the data in rank order"}
+	case reduceScatterRingCost(s).quickerThan(recursiveHalvingCost(s)):
+		return pick{name: "ring", why: "folding the ranks to a power of two would cost more than the ring's extra rounds"}
+	default:
+		return pick{name: "recursive-halving", why: "the operator commutes, and it takes few rounds while the data halves in each"}
+	}
 }

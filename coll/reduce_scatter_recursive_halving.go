@@ -1,0 +1,92 @@
+package coll
+
+func init() {
+	entry := Entry{
+		Name:    "recursive-halving",
+		Account: "Partners p/2, p/4, … apart each give up half of their blocks and combine the half that they keep. On a power of two, no algorithm takes fewer rounds or bytes.",
+		Needs:   []Need{NeedsCommutative},
+		Formula: "(log₂ p)α + (p−1)m(β + γ) if p is a power of two; otherwise under (⌊log₂ p⌋ + 2)α + 3pm(β + γ)",
+		Cost:    recursiveHalvingCost,
+	}
+	Register(ReduceScatterBlock, reduceScatterRecursiveHalving, entry)
+	Register(ReduceScatter, reduceScatterRecursiveHalving, forUnevenBlocks(entry))
+}
+
+// reduceScatterRecursiveHalving narrows down to the rank's own block. After the
+// round at a distance, a rank has totals for the blocks of its aligned group of so
+// many places. Far ranks are combined before near ones, so ⊕ must commute.
+func reduceScatterRecursiveHalving(c *Call, sbuf Blocks, rbuf Buf, op Op) {
+	fold := foldToPowerOfTwo(c.Size)
+	place, rests := fold.place(c.Rank), fold.rests(c.Rank)
+	total := foldSpareBlocks(c, fold, sbuf.Buf, op)
+
+	for dist := fold.size / 2; dist > 0; dist /= 2 {
+		c.Step("Partners %d apart halve their blocks: the lower combines the first half, and the higher the second.", dist)
+		if rests {
+			continue
+		}
+		peer := fold.rank(place ^ dist)
+		kept, out := fold.halves(total, sbuf, place, dist)
+		if total = rbuf; dist > 1 || fold.standsIn(c.Rank) {
+			total = c.Scratch("total", kept)
+		}
+		c.SendrecvReduce(out, unlessEmpty(out, peer), unlessEmpty(kept, peer), op, total, kept, Arrived)
+	}
+	neighbours := total.Len() - rbuf.Len() // a stand-in has its neighbour's block before its own
+	if !rests {
+		c.Copy(rbuf, total.Slice(neighbours, total.Len()))
+	}
+
+	c.Step("The spare ranks get their blocks from their neighbours.")
+	if rests {
+		c.Recv(rbuf, unlessEmpty(rbuf, c.Rank+1))
+	} else if neighbours > 0 {
+		c.Send(total.Slice(0, neighbours), c.Rank-1)
+	}
+}
+
+// foldSpareBlocks leaves all the data with a power of two of the ranks, and returns
+// this rank's share of it.
+func foldSpareBlocks(c *Call, fold folding, sbuf Buf, op Op) Buf {
+	c.Step("Halving needs a power of two, so spare ranks hand their blocks to their neighbours. Distances now count only the ranks that remain.")
+	if fold.rests(c.Rank) {
+		c.Send(sbuf, c.Rank+1)
+	} else if fold.standsIn(c.Rank) {
+		total := c.Scratch("total", sbuf)
+		c.RecvReduce(c.Rank-1, op, total, Arrived, sbuf)
+		return total
+	}
+	return sbuf
+}
+
+// halves cuts total, which holds the blocks of an aligned run of 2·half places, into
+// the half that includes the blocks of place, and the other half.
+func (f folding) halves(total Buf, cut Blocks, place, half int) (with, without Buf) {
+	first := place - place%(2*half)
+	middle := cut.Span(f.firstRank(first), f.firstRank(first+half)).Len()
+	lower, upper := total.Slice(0, middle), total.Slice(middle, total.Len())
+	if place&half == 0 {
+		return lower, upper
+	}
+	return upper, lower
+}
+
+// firstRank is the lowest rank that a place stands for.
+func (f folding) firstRank(place int) int { return place + min(place, f.pairs) }
+
+func recursiveHalvingCost(s Shape) Cost {
+	fold := foldToPowerOfTwo(s.Ranks)
+	cost := Cost{Exact: fold.pairs == 0, Messages: 2 * fold.pairs}
+	for dist := fold.size / 2; dist > 0; dist /= 2 {
+		cost.Alpha++
+		cost.Beta += fold.firstRank(dist) * s.Bytes() // the lowest places have the most blocks
+		cost.Messages += fold.size
+	}
+	cost.Gamma = cost.Beta
+	if fold.pairs > 0 {
+		cost.Alpha += 2
+		cost.Beta += (s.Ranks + 1) * s.Bytes()
+		cost.Gamma += s.Ranks * s.Bytes()
+	}
+	return cost
+}
