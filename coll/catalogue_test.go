@@ -20,8 +20,13 @@ func effort() float64 {
 	return *effortFlag
 }
 
+// collectiveAlgorithms leaves out the fence of a window, which has its own tests.
+func collectiveAlgorithms() []coll.Entry {
+	return slices.DeleteFunc(coll.Catalogue(), func(e coll.Entry) bool { return e.Collective == "accumulate" })
+}
+
 func TestCatalogue(t *testing.T) {
-	for _, entry := range coll.Catalogue() {
+	for _, entry := range collectiveAlgorithms() {
 		t.Run(entry.Collective+"/"+entry.Name, func(t *testing.T) {
 			if err := colltest.Check(entry, effort()); err != nil {
 				t.Error(err)
@@ -39,7 +44,7 @@ func TestCatalogue(t *testing.T) {
 
 func TestAutoServesEveryCall(t *testing.T) {
 	sameCollective := func(a, b coll.Entry) bool { return a.Collective == b.Collective }
-	for _, entry := range slices.CompactFunc(coll.Catalogue(), sameCollective) {
+	for _, entry := range slices.CompactFunc(collectiveAlgorithms(), sameCollective) {
 		t.Run(entry.Collective, func(t *testing.T) {
 			if err := colltest.CheckAuto(entry.Collective, effort()/2); err != nil {
 				t.Error(err)

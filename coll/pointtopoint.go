@@ -140,7 +140,9 @@ func (c *Call) bytesOf(data datatype.Buffer, described trace.Buffer) Buf {
 	}
 	r := &region{data: data, unit: 1}
 	if c.recorder != nil {
-		described.Type = valueType(data.Type())
+		if described.Type == "" {
+			described.Type = valueType(data.Type())
+		}
 		r.traced = c.recorder.Buffer(described, data)
 	}
 	return Buf{region: r, n: data.Len()}

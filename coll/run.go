@@ -68,7 +68,11 @@ func run(ctx context.Context, ranks int, main func(*Comm) error, config launch.C
 		if config.Recorder != nil {
 			self.recorder = config.Recorder.Rank(task.Rank())
 		}
-		return main(&Comm{group: &group{process: self, rank: task.Rank(), size: ranks}})
+		err := main(&Comm{group: &group{process: self, rank: task.Rank(), size: ranks}})
+		if err == nil && self.unfenced > 0 {
+			return errors.New("it returned with a window's operations still queued; call Fence first")
+		}
+		return err
 	})
 	if config.Recorder == nil {
 		return failure

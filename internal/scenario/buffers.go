@@ -29,8 +29,8 @@ func (p *Plan) readInputs(given []json.RawMessage) error {
 		case list[0] != '[' && list[0] != '{': // a lone value
 			list = json.RawMessage("[" + string(list) + "]")
 		}
-		p.inputs[rank] = make([]byte, max(count, 0)*p.Type.Size())
-		if err := values.Parse(p.inputs[rank], p.Type, list); err != nil {
+		p.inputs[rank] = make([]byte, max(count, 0)*p.stored.Size())
+		if err := values.Parse(p.inputs[rank], p.stored, list); err != nil {
 			return fmt.Errorf("inputs, rank %d: %w", rank, err)
 		}
 	}
@@ -44,7 +44,7 @@ func (p *Plan) checkWritable() error {
 	for rank := range p.Ranks {
 		longest = max(longest, p.Collective.sends(p, rank), p.Collective.gets(p, rank))
 	}
-	buffer, err := datatype.Alloc(p.Type, longest)
+	buffer, err := datatype.Alloc(p.stored, longest)
 	if err != nil {
 		return err
 	}
@@ -62,22 +62,22 @@ func (p *Plan) buffers(rank int) (b rankBuffers, err error) {
 	c := p.Collective
 	sends, gets := c.sends(p, rank), c.gets(p, rank)
 	elements := func(buffer datatype.Buffer, first, n int) datatype.Buffer {
-		return buffer.Range(first*p.Type.Size(), (first+n)*p.Type.Size())
+		return buffer.Range(first*p.stored.Size(), (first+n)*p.stored.Size())
 	}
 	switch bothHere := sends != absent && gets != absent; {
 	case bothHere && p.InPlace && c.resultInSend:
-		b.send, err = datatype.Alloc(p.Type, sends)
+		b.send, err = datatype.Alloc(p.stored, sends)
 		b.recv, b.input, b.result = coll.InPlace, b.send, elements(b.send, p.blockStart(rank), gets)
-	case bothHere && (p.InPlace || !c.InPlace): // bcast has but one buffer
-		b.recv, err = datatype.Alloc(p.Type, max(sends, gets))
+	case bothHere && (p.InPlace || !c.InPlace): // bcast has but one buffer, as has a target
+		b.recv, err = datatype.Alloc(p.stored, max(sends, gets))
 		first := 0
 		if sends < gets {
 			first = p.blockStart(rank)
 		}
 		b.send, b.input, b.result = coll.InPlace, elements(b.recv, first, sends), elements(b.recv, 0, gets)
 	default:
-		if b.send, err = datatype.Alloc(p.Type, max(sends, 0)); err == nil {
-			b.recv, err = datatype.Alloc(p.Type, max(gets, 0))
+		if b.send, err = datatype.Alloc(p.stored, max(sends, 0)); err == nil {
+			b.recv, err = datatype.Alloc(p.stored, max(gets, 0))
 		}
 		b.input, b.result = b.send, b.recv
 	}
@@ -93,10 +93,10 @@ func (p *Plan) fill(input datatype.Buffer, rank int) error {
 	}
 	packed, direct := input.Bytes()
 	if direct {
-		values.Invent(packed, p.Type, rank, p.Ranks)
+		values.Invent(packed, p.stored, rank, p.Ranks)
 		return nil
 	}
 	packed = make([]byte, input.Len())
-	values.Invent(packed, p.Type, rank, p.Ranks)
+	values.Invent(packed, p.stored, rank, p.Ranks)
 	return input.Unpack(packed)
 }

@@ -16,6 +16,7 @@ type Collective struct {
 	NoData     bool `json:"noData"`
 	InPlace    bool `json:"inPlace"`
 	TwoGroups  bool `json:"twoGroups"` // it takes groups
+	OneSided   bool `json:"oneSided"`  // it takes target_type and target_count, and the operator replace
 
 	sends, gets  extent
 	resultInSend bool // in place, it is the receive buffer that is left out
@@ -147,4 +148,5 @@ var Collectives = []*Collective{
 			return c.ReduceScatter(send, recv, p.counts, p.Op)
 		},
 	},
+	accumulate,
 }

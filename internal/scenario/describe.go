@@ -39,6 +39,9 @@ func (p *Plan) String() string {
 	case !p.Collective.NoData:
 		parts = append(parts, fmt.Sprintf("%d × %.60s", p.Count, p.Type))
 	}
+	if p.Collective.OneSided {
+		parts[len(parts)-1] += fmt.Sprintf(" into %d × %.60s", p.Target.Count, p.Target.Type)
+	}
 	if p.Op != nil {
 		parts = append(parts, p.Op.String())
 	}

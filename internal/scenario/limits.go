@@ -35,13 +35,16 @@ func (l Limits) admit(p *Plan) error {
 	if p.Scenario.Counts != nil {
 		return fmt.Errorf("%s; use smaller counts", excess)
 	}
+	if p.Collective.OneSided && (p.Scenario.TargetCount != nil || p.Scenario.Inputs != nil) {
+		return fmt.Errorf("%s; use smaller counts or types", excess)
+	}
 	if count := l.largest(p.Scenario, p.Count, func(s *Scenario, n int) { s.Count = &n }); count > 0 {
 		return fmt.Errorf("%s; the largest count that fits is %d", excess, count)
 	}
 	if p.Groups != nil {
 		return fmt.Errorf("%s; use smaller groups or a smaller type", excess)
 	}
-	if ranks := l.largest(p.Scenario, p.Ranks, func(s *Scenario, n int) { s.Ranks, s.Root = &n, 0 }); ranks > 0 {
+	if ranks := l.largest(p.Scenario, p.Ranks, func(s *Scenario, n int) { s.Ranks, s.Root = &n, 0 }); ranks > 1 || ranks == 1 && !p.Collective.OneSided {
 		return fmt.Errorf("%s; the most ranks that fit are %d", excess, ranks)
 	}
 	return fmt.Errorf("%s; use a smaller type", excess)
@@ -82,12 +85,15 @@ func (l Limits) excess(p *Plan) string {
 func (p *Plan) memory() (total float64) {
 	for rank := range p.Ranks {
 		for _, count := range []int{p.Collective.sends(p, rank), p.Collective.gets(p, rank)} {
-			span, _, err := p.Type.Span(max(count, 0))
+			span, _, err := p.stored.Span(max(count, 0))
 			if err != nil {
 				return math.Inf(1)
 			}
-			total += float64(max(span, count*p.Type.Size()))
+			total += float64(max(span, count*p.stored.Size()))
 		}
+	}
+	if p.Collective.OneSided { // each origin's data is packed on both sides
+		total += float64(p.Ranks) * float64(p.Count*p.Type.Size())
 	}
 	if p.Ranks > trace.MaxRanks {
 		total += linkBytes * float64(min(p.Cost().Messages, p.Ranks*p.Ranks))
@@ -95,7 +101,12 @@ func (p *Plan) memory() (total float64) {
 	return total
 }
 
-func (p *Plan) leastEvents() int { return 2 * p.Cost().Messages }
+func (p *Plan) leastEvents() int {
+	if p.Collective.OneSided {
+		return p.Cost().Messages * (2 + p.targetRuns())
+	}
+	return 2 * p.Cost().Messages
+}
 
 // Traceable reports whether the run is expected to fit a trace.
 func (p *Plan) Traceable() bool {

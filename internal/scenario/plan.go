@@ -22,12 +22,15 @@ type Plan struct {
 	InPlace    bool
 	Type       *datatype.Type
 	Op         *datatype.Op // nil unless the collective reduces
+	Target     coll.Target  // of an accumulate
 	Settings   coll.Settings
 	Machine    sim.Machine
 	Choice     coll.Choice
 	blockCounts
 
-	inputs [][]byte // packed, by rank; nil if they are to be invented
+	stored *datatype.Type // what buffers, inputs and outputs are made of: Type, or a memory's primitive
+	slots  []int          // the length of each rank's memory, in an accumulate
+	inputs [][]byte       // packed, by rank; nil if they are to be invented
 }
 
 // Plan checks the scenario. Any error is the scenario's fault, and nothing large
@@ -40,7 +43,11 @@ func (s Scenario) Plan(limits Limits) (*Plan, error) {
 	if err := limits.admit(p); err != nil {
 		return nil, err
 	}
-	if err := p.checkWritable(); err != nil {
+	check := p.checkWritable
+	if p.Collective.OneSided {
+		check = p.checkTarget
+	}
+	if err := check(); err != nil {
 		return nil, err
 	}
 	return p, p.readInputs(s.Inputs)
@@ -52,7 +59,7 @@ func (s Scenario) outline() (*Plan, error) {
 		Algorithm: s.Algorithm, SegmentBytes: int(s.SegmentBytes), Fanout: s.Fanout, Radix: s.Radix, RanksPerNode: s.RanksPerNode,
 		Tree: s.Tree, SendWindow: s.SendWindow, RecvWindow: s.RecvWindow, SyncSends: s.SyncSends,
 	}}
-	for _, read := range []func(*Scenario) error{p.readGroups, p.readCall, p.readCounts, p.readData, p.readMachine} {
+	for _, read := range []func(*Scenario) error{p.readGroups, p.readCall, p.readCounts, p.readData, p.readTarget, p.readMachine} {
 		if err := read(&s); err != nil {
 			return nil, err
 		}
@@ -89,6 +96,9 @@ func (p *Plan) readCall(s *Scenario) (err error) {
 	if p.Collective, err = Find(s.Collective); err != nil {
 		return err
 	}
+	if p.Collective.OneSided && s.Ranks == nil && p.Groups == nil {
+		p.Ranks = 2
+	}
 	switch {
 	case p.Ranks < 1 || p.Ranks > coll.MaxRanks:
 		return fmt.Errorf("ranks must be from 1 to %d, not %d", coll.MaxRanks, p.Ranks)
@@ -120,13 +130,14 @@ func (p *Plan) readData(s *Scenario) error {
 	if p.Type, err = datatype.Parse(cmp.Or(s.Type, typesForOps[p.Op], "int32")); err != nil {
 		return fmt.Errorf("type: %w", err)
 	}
+	p.stored = p.Type
 	if p.Type.Size() > 0 && p.Count > math.MaxInt/p.Ranks/p.Ranks/p.Type.Size()/64 {
 		return errors.New("the data is far too large for any memory; use a smaller count or type")
 	}
 	switch {
 	case p.Op == nil:
 		return nil
-	case p.Op == datatype.Replace:
+	case p.Op == datatype.Replace && !p.Collective.OneSided:
 		return errors.New("replace is only for accumulate; choose an operator that combines, such as sum")
 	case !valueOr(s.Commutative, true):
 		p.Op = p.Op.Ordered()
@@ -170,7 +181,7 @@ func (p *Plan) shapeForChoice() coll.Shape {
 
 // Cost is what the catalogue says that the run costs.
 func (p *Plan) Cost() coll.Cost {
-	if p.Count == 0 && !p.Collective.NoData && p.Collective.CountDepth == 0 {
+	if p.Count == 0 && !p.Collective.NoData && !p.Collective.OneSided && p.Collective.CountDepth == 0 {
 		return coll.Cost{Exact: true}
 	}
 	return p.Choice.Entry.Cost(p.Shape())

@@ -21,7 +21,7 @@ import (
 type Scenario struct {
 	Collective  string            `json:"collective,omitzero" help:"The collective to run."`
 	Algorithm   string            `json:"algorithm,omitzero" help:"Its algorithm, from 'ranklab list' (default auto)."`
-	Ranks       *int              `json:"ranks,omitzero" help:"The number of ranks (default 4)."`
+	Ranks       *int              `json:"ranks,omitzero" help:"The number of ranks (default 4; 2 for accumulate)."`
 	Type        string            `json:"type,omitzero" help:"The datatype of an element (default int32)."`
 	Count       *int              `json:"count,omitzero" help:"Elements in one rank's block (default 1)."`
 	Counts      json.RawMessage   `json:"counts,omitzero" help:"Elements in each rank's block, for the v forms and reduce_scatter: 1,2,3, or [[…],…] for alltoallv."`
@@ -30,6 +30,8 @@ type Scenario struct {
 	Root        int               `json:"root,omitzero" help:"The root (default 0)."`
 	InPlace     bool              `json:"in_place,omitzero" help:"Pass the input in the result's buffer, as MPI_IN_PLACE does."`
 	Groups      []int             `json:"groups,omitzero" help:"Two group sizes, such as 2,3: run on an intercommunicator of the first 2 ranks and the other 3."`
+	TargetType  string            `json:"target_type,omitzero" help:"For accumulate, the datatype laid over rank 1's memory (default: the same as type)."`
+	TargetCount *int              `json:"target_count,omitzero" help:"For accumulate, the elements of target_type (default: just enough)."`
 	Inputs      []json.RawMessage `json:"inputs,omitzero" help:"Each rank's values, as [[1,2],[3,4]] (default 10, 20, …)."`
 
 	SegmentBytes Bytes  `json:"segment_bytes,omitzero" group:"Algorithm" help:"The length of a pipeline's messages."`

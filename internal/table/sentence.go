@@ -55,6 +55,8 @@ func (t *Table) opening() string {
 	switch {
 	case holders == 0:
 		return "There is no data to move."
+	case t.Call.Fence():
+		return "The target has opened its memory as a window. Operations on it wait at their origins until every rank calls the fence."
 	case len(t.Call.Groups) == 2 && t.Call.Root >= 0:
 		return fmt.Sprintf("The ranks form groups of %d and %d, and data passes between the root, rank %d, and the other group.", t.Call.Groups[0], t.Call.Groups[1], t.Call.Root)
 	case len(t.Call.Groups) == 2:
@@ -80,6 +82,8 @@ func (t *Table) participants(step int, idle []int) string {
 	}
 	swap := len(messages) == 2 && messages[0].From == messages[1].To && messages[0].To == messages[1].From
 	switch {
+	case len(messages) == 0 && t.Call.Fence(): // that origins do nothing is the point
+		return ""
 	case swap && len(idle) > 0:
 		return fmt.Sprintf("Only ranks %d and %d take part.", messages[0].From, messages[0].To)
 	case swap:

@@ -39,7 +39,7 @@ func newSlicing(t *Table) *slicing {
 
 // owner is whose cuts apply to a rank's input. A reduction cuts all inputs alike.
 func (s *slicing) owner(rank int) int {
-	if s.table.Call.Op != "" {
+	if s.table.Call.Op != "" && !s.table.Call.Fence() {
 		return 0
 	}
 	return rank
@@ -47,19 +47,28 @@ func (s *slicing) owner(rank int) int {
 
 func (s *slicing) findInputCuts() bool {
 	cuts, budget := map[int]map[int]bool{}, 8*mostExactEvents
+	cutOut := func(rank, offset, bytes int) {
+		if rank == replay.Garbage {
+			return
+		}
+		if cuts[s.owner(rank)] == nil {
+			cuts[s.owner(rank)] = map[int]bool{}
+		}
+		cuts[s.owner(rank)][offset], cuts[s.owner(rank)][offset+bytes] = true, true
+	}
 	for rank, log := range s.table.Trace.Ranks {
-		for buffer := range log.Buffers {
+		for buffer, b := range log.Buffers {
 			for stretch := range s.table.Written(rank, buffer) {
 				if budget--; budget < 0 {
 					return false
 				}
-				v := stretch.Value
-				if cuts[s.owner(v.First)] == nil {
-					cuts[s.owner(v.First)] = map[int]bool{}
-				}
-				if v.First != replay.Garbage {
-					cuts[s.owner(v.First)][v.Offset] = true
-					cuts[s.owner(v.First)][v.Offset+stretch.Hi-stretch.Lo] = true
+				v, bytes := stretch.Value, stretch.Hi-stretch.Lo
+				cutOut(v.First, v.Offset, bytes)
+				if s.table.Call.Fence() && b.Input.Len() > 0 { // a window's entries don't line up with their origin's
+					cutOut(rank, stretch.Lo, bytes)
+					if v.Right != nil {
+						cutOut(v.Right.First, v.Right.Offset, bytes)
+					}
 				}
 			}
 		}

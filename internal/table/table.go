@@ -64,9 +64,25 @@ func New(t *trace.Trace) (*Table, error) {
 			break
 		}
 	}
+	if table.Call.Fence() {
+		table.Call.Op = originsOperator(t)
+	}
 	table.findRows()
 	table.slicing = newSlicing(table)
 	return table, nil
+}
+
+// originsOperator is the operator of a trace's accumulates, if they all use one.
+func originsOperator(t *trace.Trace) (op string) {
+	for _, rank := range t.Ranks {
+		for _, call := range rank.Calls {
+			if call.Op != "" && op != "" && call.Op != op {
+				return ""
+			}
+			op = cmp.Or(op, call.Op)
+		}
+	}
+	return op
 }
 
 func (t *Table) findRows() {

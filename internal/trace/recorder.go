@@ -107,6 +107,9 @@ type Mark struct {
 	Round bool
 }
 
+// KeepsEvents reports whether the trace still has room.
+func (r *RankRecorder) KeepsEvents() bool { return r.run.Complete() }
+
 // NextStep moves the rank's clock on.
 func (r *RankRecorder) NextStep() {
 	r.mu.Lock()
