@@ -5,10 +5,10 @@ func init() {
 		Name:      viaLeaders,
 		Account:   "Each group gathers its blocks on its leader, the two leaders swap them, and each broadcasts the other's blocks to its group. Only two messages cross between the groups.",
 		TwoGroups: true,
-		Formula:   "(g−1)(α + mβ) + (⌈log₂ g⌉ + 1)(α + gmβ), with g ranks in the larger group",
+		Formula:   "⌈log₂ g⌉α + (g−1)mβ + (⌈log₂ g⌉ + 1)(α + gmβ), with g ranks in the larger group",
 		Cost: func(s Shape) Cost {
-			g, rounds := s.largerGroup(), s.roundsInGroup()+1
-			return Cost{Alpha: g - 1 + rounds, Beta: (g - 1 + rounds*g) * s.Bytes(), Messages: 2 * (s.Ranks - 1)}
+			g, rounds := s.largerGroup(), s.roundsInGroup()
+			return Cost{Alpha: 2*rounds + 1, Beta: (g - 1 + (rounds+1)*g) * s.Bytes(), Messages: 2 * (s.Ranks - 1)}
 		},
 	})
 }
@@ -22,7 +22,7 @@ func allgatherLeaders(c *Call, sbuf Buf, rbuf Blocks) {
 		gathered = c.ScratchUnits("gathered", group.Size*sbuf.Len()).Split(group.Size)
 	}
 	c.Stage("Phase 1 of 3: each group gathers its own blocks on its leader.")
-	gatherLinear(group, sbuf, gathered, 0)
+	gatherBinomial(group, sbuf, gathered, 0)
 
 	c.Stage("Phase 2 of 3: the leaders swap their groups' blocks in one sendrecv.")
 	if group.Rank == 0 {

@@ -202,7 +202,11 @@ func (v *invocation) blocks(name string, data datatype.Buffer, layout *Layout) B
 	if layout != nil {
 		return v.unevenBlocks(name, data, *layout)
 	}
-	buf, ranks := v.buffer(name, data), v.comm.group.peers().size
+	return v.equalBlocks(name, data, v.call.Size)
+}
+
+func (v *invocation) equalBlocks(name string, data datatype.Buffer, ranks int) Blocks {
+	buf := v.buffer(name, data)
 	if elements(data)%ranks != 0 {
 		v.refusef("%s has %d elements, which isn't the same number for each of %d ranks", name, elements(data), ranks)
 	}

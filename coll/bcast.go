@@ -34,12 +34,13 @@ func (c *Comm) bcast(data datatype.Buffer, root int) *invocation {
 	}
 	v.moves(data)
 	buf := v.buffer("buf", data)
-	if isRoot && v.betweenGroups() {
-		v.input(buf)
-	} else if isRoot {
-		v.unchanged(v.input(buf))
-	} else {
+	switch {
+	case !isRoot:
 		v.result(buf)
+	case v.betweenGroups():
+		v.input(buf)
+	default:
+		v.unchanged(v.input(buf))
 	}
 	v.sized(buf)
 	return runs(v, Bcast, func(run BcastFunc, c *Call) { run(c, buf, root) })

@@ -111,6 +111,11 @@ func Choose(collective string, shape Shape) (Choice, error) {
 	if !known {
 		return Choice{}, fmt.Errorf("there is no collective named %s", names.Quote(collective))
 	}
+	if groups := groupSizes(shape.Groups); shape.Ranks < 1 || shape.Units < 0 || shape.UnitBytes < 0 ||
+		groups.two() && (min(groups[0], groups[1]) < 1 || groups[0]+groups[1] != shape.Ranks) {
+		return Choice{}, fmt.Errorf("no call has %d ranks in groups %v, with %d units of %d bytes", shape.Ranks, shape.Groups, shape.Units, shape.UnitBytes)
+	}
+	shape.UnitBytes = max(shape.UnitBytes, 1)
 	return f.choose(shape)
 }
 

@@ -117,7 +117,7 @@ func (v *invocation) blocksFromOtherGroup(send, recv datatype.Buffer) (Buf, Bloc
 			v.alsoMoves(data)
 		}
 	}
-	rbuf := v.blocks("rbuf", recv, nil)
+	rbuf := v.equalBlocks("rbuf", recv, v.comm.RemoteSize())
 	v.result(rbuf.Buf)
 	sbuf := v.input(v.buffer("sbuf", send))
 	v.shape.Units = max(sbuf.Len(), rbuf.At(0).Len())

@@ -105,7 +105,7 @@ func (v *invocation) start() (*Request, error) {
 		return nil, v.refusal
 	}
 	caller := v.call.task
-	return &Request{task: caller, transfer: caller.Go(func(task transport.Task) error {
+	return &Request{task: caller, recorder: v.call.recorder, transfer: caller.Go(func(task transport.Task) error {
 		v.call.task = task
 		return guard(v.body)
 	})}, nil

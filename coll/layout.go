@@ -17,7 +17,7 @@ const mostBlocksTraced = 64
 
 // unevenBlocks enters a buffer whose blocks lie as layout says.
 func (v *invocation) unevenBlocks(name string, data datatype.Buffer, layout Layout) Blocks {
-	ranks, element := v.comm.Size(), data.Type()
+	ranks, element := v.call.Size, data.Type()
 	if !isInPlace(data) {
 		var err error
 		if data, err = layout.inRankOrder(data, ranks); err != nil {

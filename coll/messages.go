@@ -2,6 +2,7 @@ package coll
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/ranklab/ranklab/datatype"
 	"github.com/ranklab/ranklab/internal/transport"
@@ -18,7 +19,12 @@ const Synchronous Flag = -1
 
 // Tag keeps a message apart from the call's others between the same two ranks,
 // which match in order. It is at least 0, and 0 if not given.
-func Tag(tag int) Flag { return Flag(tag) }
+func Tag(tag int) Flag {
+	if tag < 0 { // it would pass for Synchronous
+		panic("coll: a tag is at least 0, not " + strconv.Itoa(tag))
+	}
+	return Flag(tag)
+}
 
 // Pending is a send or receive in flight. An algorithm leaves its buffers alone
 // until it has waited for it, and waits for each exactly once. Nil is none.

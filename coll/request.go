@@ -3,6 +3,7 @@ package coll
 import (
 	"slices"
 
+	"github.com/ranklab/ranklab/internal/trace"
 	"github.com/ranklab/ranklab/internal/transport"
 )
 
@@ -12,7 +13,9 @@ import (
 type Request struct {
 	task     transport.Task
 	transfer *transport.Transfer
-	finish   func() // if not nil, what remains to do once the transfer completes
+	finish   func()              // if not nil, what remains to do once the transfer completes
+	recorder *trace.RankRecorder // of a collective, while tracing
+	polls    int
 	done     bool
 	err      error
 }
@@ -29,11 +32,23 @@ func (r *Request) Wait() error {
 // Test reports whether the call is complete, after letting other work run.
 func (r *Request) Test() (bool, error) {
 	if !r.done {
+		r.checkAgreement()
 		if done, err := r.task.Test(r.transfer); done || err != nil {
 			r.complete(err)
 		}
 	}
 	return r.done, r.err
+}
+
+// checkAgreement ends the run if ranks disagree about a call. A transport can't
+// tell a loop on Test from work, so a long one looks for itself, ever more rarely.
+func (r *Request) checkAgreement() {
+	const firstLook = 1 << 10
+	if r.polls++; r.recorder != nil && r.polls >= firstLook && r.polls&(r.polls-1) == 0 {
+		if err := r.recorder.Disagreement(); err != nil {
+			_ = r.task.Fail(err) // the next Test returns it
+		}
+	}
 }
 
 // Received is the number of bytes that a completed [Comm.Irecv] received.

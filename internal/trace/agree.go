@@ -16,14 +16,6 @@ func (c *Call) arguments() [len(argumentNames)]string {
 	return [...]string{strconv.Itoa(c.Root), c.Op, c.Signature, c.Algorithm, c.Settings}
 }
 
-// name is the call as its caller knows it.
-func (c *Call) name() string {
-	if c.Fence() {
-		return "fence"
-	}
-	return c.Collective
-}
-
 // testimony is what the first rank to say anything of a matter said.
 type testimony struct {
 	rank  int
@@ -51,7 +43,7 @@ func (t *Trace) Disagreement() error {
 			call := &t.Ranks[rank].Calls[i]
 			id := [2]int{call.Context, call.Number}
 			if agreed[id] == nil {
-				agreed[id] = &agreement{name: testimony{rank, call.name()}}
+				agreed[id] = &agreement{name: testimony{rank, call.Collective}}
 			}
 			if err := agreed[id].admit(rank, call); err != nil {
 				return err
@@ -61,10 +53,22 @@ func (t *Trace) Disagreement() error {
 	return nil
 }
 
+// Disagreement is that of the calls which the run's ranks have made so far.
+func (r *RankRecorder) Disagreement() error {
+	soFar := Trace{Ranks: make([]Rank, len(r.run.ranks))}
+	for i := range soFar.Ranks {
+		other := &r.run.ranks[i]
+		other.mu.Lock()
+		soFar.Ranks[i].Calls = other.log.Calls
+		other.mu.Unlock()
+	}
+	return soFar.Disagreement()
+}
+
 func (a *agreement) admit(rank int, call *Call) error {
-	if a.name.value != call.name() {
+	if a.name.value != call.Collective {
 		return fmt.Errorf("rank %d called %s where rank %d called %s; every rank must make the same calls in the same order",
-			a.name.rank, a.name.value, rank, call.name())
+			a.name.rank, a.name.value, rank, call.Collective)
 	}
 	for i, value := range call.arguments() {
 		switch first := a.arguments[i]; {
@@ -76,7 +80,7 @@ func (a *agreement) admit(rank int, call *Call) error {
 				what = ""
 			}
 			return fmt.Errorf("in %s, rank %d passed %s but rank %d passed %s; every rank must pass the same",
-				call.name(), first.rank, what+first.value, rank, what+value)
+				call.Collective, first.rank, what+first.value, rank, what+value)
 		}
 	}
 	return nil
