@@ -135,7 +135,7 @@ func (c *Call) Copy(dst, src Buf) {
 	}
 	started := c.now()
 	c.must(datatype.Copy(dst.data(), src.data()))
-	if c.recorder != nil {
+	if c.recorder != nil && c.recorder.KeepsEvents() {
 		c.recordLocal(trace.Copy, c.site(), started, dst, src, Buf{})
 	}
 }
@@ -148,7 +148,7 @@ func (c *Call) Reduce(op Op, dst, left, right Buf) {
 	started := c.now()
 	c.must(op.reducer.Apply(dst.data(), left.data(), right.data()))
 	c.task.Compute(dst.n * c.unit)
-	if c.recorder != nil {
+	if c.recorder != nil && c.recorder.KeepsEvents() {
 		c.recordLocal(trace.Reduce, c.site(), started, dst, left, right)
 	}
 }
