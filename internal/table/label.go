@@ -106,11 +106,15 @@ func (t *Table) numbers(v *replay.Value, bytes int) Label {
 	if more {
 		texts[len(texts)-1] = "…"
 	}
-	label := Label{{strings.Join(texts, " "), v.First}}
+	owner := v.First
 	if v.Combined() {
-		label[0].Rank = Plain
+		owner = Plain
 	}
-	return label
+	var label Label
+	for _, text := range texts {
+		label = append(label, Token{" ", Plain}, Token{text, owner})
+	}
+	return label[1:]
 }
 
 func (t *Table) typeOfInput(rank int) *datatype.Type {

@@ -34,6 +34,7 @@ type row struct {
 // Row is one kind of buffer after one step.
 type Row struct {
 	Name  string
+	Result bool
 	Cells []Cell // by rank
 }
 
@@ -151,15 +152,6 @@ func (r *row) shownAfter(step int) bool {
 	}
 }
 
-// RowNames returns the names of the rows that are shown after a step.
-func (t *Table) RowNames(step int) []string {
-	var names []string
-	for _, r := range t.shown(step) {
-		names = append(names, r.name)
-	}
-	return names
-}
-
 func (t *Table) shown(step int) []*row {
 	pick := func(keep func(*row) bool) []*row {
 		return slices.DeleteFunc(slices.Clone(t.rows), func(r *row) bool { return !keep(r) })
@@ -177,7 +169,7 @@ func (t *Table) Rows(step int) []Row { return t.rowsOf(step, t.Ranks) }
 func (t *Table) rowsOf(step, ranks int) []Row {
 	var rows []Row
 	for _, r := range t.shown(step) {
-		shown := Row{Name: r.name, Cells: make([]Cell, ranks)}
+		shown := Row{Name: r.name, Result: r.result, Cells: make([]Cell, ranks)}
 		for rank := range ranks {
 			shown.Cells[rank] = t.latestFilled(rank, r.buffers[rank], step)
 		}

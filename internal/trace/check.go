@@ -4,9 +4,9 @@ import "fmt"
 
 const maxBufferBytes = 1 << 50
 
-// check reports what makes a trace impossible, so that readers can trust every
+// Check reports what makes a trace impossible, so that readers can trust every
 // index and range, and follow any value back to its inputs without looping.
-func (t *Trace) check() error {
+func (t *Trace) Check() error {
 	sends := make([][]*Event, len(t.Ranks))
 	for r := range t.Ranks {
 		rank := &t.Ranks[r]
