@@ -1,6 +1,19 @@
 // Ranklab teaches MPI's collectives by running them.
 package main
 
-import "github.com/ranklab/ranklab/cli"
+import (
+	"embed"
 
-func main() { cli.Main() }
+	"github.com/ranklab/ranklab/cli"
+	"github.com/ranklab/ranklab/internal/wasmbuild"
+)
+
+// sources are what the server builds the WASM from.
+//
+//go:embed go.mod go.sum datatype coll internal wasm
+var sources embed.FS
+
+func main() {
+	wasmbuild.Sources = sources
+	cli.Main()
+}

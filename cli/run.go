@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -31,6 +30,7 @@ type runCommand struct {
 	JSON      bool          `help:"Print one JSON object for each scenario."`
 	Numbers   bool          `help:"Show numbers in the table, not symbols."`
 	Trace     string        `placeholder:"FILE" help:"Write the trace to FILE, for the player."`
+	SVG string `placeholder:"FILE" help:"Write the diagram to FILE."`
 	Timeout   time.Duration `placeholder:"D" help:"End a run that takes longer than this, such as 30s."`
 	MaxMemory string        `default:"4GiB" placeholder:"SIZE" help:"Refuse a run whose buffers need more (default 4GiB)."`
 
@@ -78,7 +78,7 @@ func (r *runCommand) Run(c *console) error {
 }
 
 func (r *runCommand) checkFlags() (scenario.Limits, error) {
-	limits := scenario.Limits{Where: "that --max-memory sets", Traced: r.Trace != ""}
+	limits := scenario.Limits{Where: "that --max-memory sets", Traced: r.Trace != "" || r.SVG != ""}
 	if names.Fold(r.Transport) == "mpi" {
 		return limits, errors.New("the mpi transport is not available; use sim, inproc or relay")
 	}
@@ -158,16 +158,3 @@ func (r *runCommand) world(plan *scenario.Plan) (transport.World, error) {
 	}
 }
 
-func (r *runCommand) writeFiles(result *scenario.Result) error {
-	if r.Trace == "" {
-		return nil
-	}
-	if result.Trace == nil {
-		return scenario.ErrNoTrace
-	}
-	var whole bytes.Buffer // so that a failure leaves an earlier file as it was
-	if err := result.Trace.Write(&whole); err != nil {
-		return err
-	}
-	return os.WriteFile(r.Trace, whole.Bytes(), 0o666)
-}

@@ -163,15 +163,17 @@ func (t *Table) shown(step int) []*row {
 }
 
 // Rows returns the table after a step.
-func (t *Table) Rows(step int) []Row { return t.rowsOf(step, t.Ranks) }
+func (t *Table) Rows(step int) []Row { return t.rowsOf(step, 0, t.Ranks) }
 
-// rowsOf returns the first so many ranks' part of the table.
-func (t *Table) rowsOf(step, ranks int) []Row {
+// RowsOfRank returns one rank's column, with a single cell in each row.
+func (t *Table) RowsOfRank(step, rank int) []Row { return t.rowsOf(step, rank, 1) }
+
+func (t *Table) rowsOf(step, first, ranks int) []Row {
 	var rows []Row
 	for _, r := range t.shown(step) {
 		shown := Row{Name: r.name, Result: r.result, Cells: make([]Cell, ranks)}
-		for rank := range ranks {
-			shown.Cells[rank] = t.latestFilled(rank, r.buffers[rank], step)
+		for i := range ranks {
+			shown.Cells[i] = t.latestFilled(first+i, r.buffers[first+i], step)
 		}
 		rows = append(rows, shown)
 	}
@@ -190,3 +192,11 @@ func (t *Table) latestFilled(rank int, buffers []int, step int) (cell Cell) {
 
 // Cargo returns what a message carries.
 func (t *Table) Cargo(m *replay.Message) []Slot { return t.slicing.ofMessage(m) }
+
+// FirstGroup is the size of an intercommunicator's first group, or else 0.
+func (t *Table) FirstGroup() int {
+	if groups := t.Call.Groups; len(groups) == 2 && 0 < groups[0] && groups[0] < t.Ranks {
+		return groups[0]
+	}
+	return 0
+}

@@ -43,7 +43,7 @@ func (t *Table) printRows(out io.Writer, step, ranks int, numbers bool) {
 	if step == 0 {
 		after = "start"
 	}
-	for _, row := range t.rowsOf(step, ranks) {
+	for _, row := range t.rowsOf(step, 0, ranks) {
 		fields := []string{after, row.Name}
 		for _, cell := range row.Cells {
 			fields = append(fields, t.CellText(cell.Slots, numbers))

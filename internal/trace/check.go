@@ -4,12 +4,15 @@ import "fmt"
 
 const maxBufferBytes = 1 << 50
 
-// Check reports what makes a trace impossible, so that readers can trust every
+// check reports what makes a trace impossible, so that readers can trust every
 // index and range, and follow any value back to its inputs without looping.
-func (t *Trace) Check() error {
-	sends := make([][]*Event, len(t.Ranks))
+func (t *Trace) check() error {
+	sends, events := make([][]*Event, len(t.Ranks)), 0
 	for r := range t.Ranks {
 		rank := &t.Ranks[r]
+		if events += len(rank.Events); events > MaxEvents {
+			return fmt.Errorf("it has more than %d events", MaxEvents)
+		}
 		for _, b := range rank.Buffers {
 			if !within(b.Bytes, maxBufferBytes) || !b.Input.fits(b.Bytes) || !b.Result.fits(b.Bytes) || b.Initial != nil && len(b.Initial) != b.Input.Len() {
 				return fmt.Errorf("a buffer of rank %d has impossible bounds", r)

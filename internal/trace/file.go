@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -84,34 +85,45 @@ func intern[T comparable](index map[T]int, table *[]T, item T) int {
 	return i
 }
 
-// Read reads a whole trace, and checks that it could have happened.
+// Read reads a trace, and checks that it could have happened.
 func Read(r io.Reader) (*Trace, error) {
-	t, err := ReadPart(r)
+	text, err := io.ReadAll(io.LimitReader(r, MaxFileBytes+1))
 	if err != nil {
 		return nil, err
 	}
-	if err := t.Check(); err != nil {
+	return ReadParts([][]byte{text})
+}
+
+// ReadParts is Read for a run on several hosts, each of which wrote its own ranks.
+func ReadParts(parts [][]byte) (whole *Trace, err error) {
+	for _, text := range parts {
+		part, err := decode(text)
+		if err != nil {
+			return nil, err
+		}
+		if whole == nil {
+			whole = part
+		} else {
+			whole.join(part)
+		}
+	}
+	if err := whole.check(); err != nil {
 		return nil, damaged(err)
 	}
-	return t, nil
+	return whole, nil
 }
 
 func damaged(cause error) error {
 	return fmt.Errorf("the trace is damaged (%w); save it again from its run", cause)
 }
 
-// ReadPart reads the trace of some of a run's ranks, for Join.
-func ReadPart(r io.Reader) (*Trace, error) {
-	text, err := io.ReadAll(io.LimitReader(r, MaxFileBytes+1))
-	if err != nil {
-		return nil, err
-	}
+func decode(text []byte) (*Trace, error) {
 	if len(text) > MaxFileBytes {
 		return nil, fmt.Errorf("the file is larger than the %d MiB that a trace can be", MaxFileBytes>>20)
 	}
 	var f file
-	err = json.Unmarshal(text, &f)
-	if syntax := new(json.SyntaxError); errors.As(err, &syntax) && syntax.Offset == int64(len(text)) && len(text) > len(format) {
+	err := json.Unmarshal(text, &f)
+	if syntax := new(json.SyntaxError); errors.As(err, &syntax) && syntax.Offset == int64(len(text)) && bytes.Contains(text, []byte(format)) {
 		return nil, errors.New("the trace is cut short; copy or save the whole file")
 	}
 	switch {
@@ -134,11 +146,7 @@ func (f *file) unpack() (*Trace, error) {
 		return nil, fmt.Errorf("it has %d ranks, not 1 to %d", len(f.Ranks), MaxRanks)
 	}
 	t := &Trace{Scenario: f.Scenario, Transport: f.Transport, Failure: f.Failure, Sources: f.Sources}
-	total := 0
 	for r, stored := range f.Ranks {
-		if total += len(stored.Events); total > MaxEvents {
-			return nil, fmt.Errorf("it has more than %d events", MaxEvents)
-		}
 		rank := Rank{Calls: stored.Calls, Buffers: stored.Buffers}
 		for i, n := range stored.Events {
 			if len(n) != eventFields || !within(n[0], int(kinds)) || !within(n[15], len(f.Sites)) || !within(n[16], len(f.Notes)) {

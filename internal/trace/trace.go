@@ -120,8 +120,8 @@ type Event struct {
 	Value            []byte // Dst afterwards, if its buffer is small
 }
 
-// Join fills in the ranks that part holds, for a run spread over several hosts.
-func (t *Trace) Join(part *Trace) {
+// join fills in the ranks that part holds.
+func (t *Trace) join(part *Trace) {
 	for r, rank := range part.Ranks[:min(len(part.Ranks), len(t.Ranks))] {
 		if len(rank.Calls)+len(rank.Buffers)+len(rank.Events) > 0 {
 			t.Ranks[r] = rank

@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"os"
+
+	"github.com/ranklab/ranklab/internal/scenario"
+	"github.com/ranklab/ranklab/internal/scene"
+	"github.com/ranklab/ranklab/internal/table"
+)
+
+const diagramWidth = 960
+
+// writeFiles writes the files that the flags ask for. Each is made whole first,
+// so that a failure leaves an earlier file as it was.
+func (r *runCommand) writeFiles(result *scenario.Result) error {
+	if r.Trace == "" && r.SVG == "" {
+		return nil
+	}
+	if result.Trace == nil {
+		return scenario.ErrNoTrace
+	}
+	return errors.Join(r.writeTrace(result), r.writeSVG(result))
+}
+
+func (r *runCommand) writeTrace(result *scenario.Result) error {
+	if r.Trace == "" {
+		return nil
+	}
+	var whole bytes.Buffer
+	if err := result.Trace.Write(&whole); err != nil {
+		return err
+	}
+	return os.WriteFile(r.Trace, whole.Bytes(), 0o666)
+}
+
+func (r *runCommand) writeSVG(result *scenario.Result) error {
+	if r.SVG == "" {
+		return nil
+	}
+	steps, err := table.New(result.Trace)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(r.SVG, []byte(scene.New(steps, diagramWidth, r.Numbers).Document(result.Plan.String())), 0o666)
+}

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/cli/browser"
+
+	"github.com/ranklab/ranklab/internal/wasmbuild"
+	"github.com/ranklab/ranklab/server"
+)
+
+type serveCommand struct {
+	Addr   string `placeholder:"HOST:PORT" help:"Listen here (default 127.0.0.1:8080, or the next free port)."`
+	NoOpen bool   `help:"Don't open the site in a browser."`
+}
+
+const (
+	firstPort  = 8080
+	portsTried = 100
+)
+
+func (s *serveCommand) Run(c *console) error {
+	listener, err := s.listen()
+	if err != nil {
+		return err
+	}
+	name, _, _ := net.SplitHostPort(s.Addr) // empty by default
+	url := siteURL(listener.Addr().(*net.TCPAddr))
+	fmt.Fprintln(c.out, "ranklab is at", url)
+	site := server.New(name, func() (wasmbuild.Program, error) {
+		return wasmbuild.Build(c.ctx, wasmbuild.Sources, func() {
+			fmt.Fprintln(c.errors, "Building the WASM, once for this version; it takes up to half a minute…")
+		})
+	})
+	defer site.Close()
+	web := &http.Server{Handler: site, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
+	defer func() { _ = web.Close() }()
+
+	ctx, stop := context.WithCancelCause(c.ctx)
+	defer stop(nil)
+	go func() { stop(web.Serve(listener)) }()
+	if !s.NoOpen {
+		browser.Stdout, browser.Stderr = io.Discard, io.Discard
+		go func() { _ = browser.OpenURL(url) }() // without a browser there is still the printed address
+	}
+	// A build that is interrupted is waited for, so that it can clear up.
+	if err := site.Ready(context.Background()); err != nil && c.ctx.Err() == nil {
+		return err
+	}
+	if ctx.Err() == nil {
+		fmt.Fprintln(c.errors, "Ready. Ctrl-C stops it.")
+	}
+	if <-ctx.Done(); c.ctx.Err() != nil {
+		return nil
+	}
+	return context.Cause(ctx)
+}
+
+func (s *serveCommand) listen() (listener net.Listener, err error) {
+	if s.Addr != "" {
+		listener, err = net.Listen("tcp", s.Addr)
+		if malformed := new(net.AddrError); errors.As(err, &malformed) {
+			return nil, badInput{fmt.Errorf("--addr takes HOST:PORT, such as 127.0.0.1:8080 (%w)", malformed)}
+		} else if err != nil {
+			return nil, fmt.Errorf("%w; choose another --addr, or leave it out", err)
+		}
+		return listener, nil
+	}
+	for port := firstPort; port < firstPort+portsTried; port++ {
+		if listener, err = net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port))); err == nil {
+			return listener, nil
+		}
+	}
+	return nil, fmt.Errorf("no port from %d on is free (%w); choose one with --addr", firstPort, err)
+}
+
+func siteURL(address *net.TCPAddr) string {
+	if address.IP.IsUnspecified() {
+		return fmt.Sprintf("http://127.0.0.1:%d/", address.Port)
+	}
+	return "http://" + address.String() + "/"
+}

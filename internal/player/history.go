@@ -1,0 +1,89 @@
+package player
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ranklab/ranklab/internal/replay"
+	"github.com/ranklab/ranklab/internal/table"
+)
+
+// Place is a slot of the table after a step, or a part of the value there.
+type Place struct {
+	Rank int    `json:"rank"`
+	Step int    `json:"step"`
+	Row  string `json:"row"` // empty for whatever is most worth showing
+	Slot int    `json:"slot"`
+	Path string `json:"path"` // l and r, for each operand to descend into
+}
+
+// History is where a value came from. SVG is empty if the place holds nothing.
+type History struct {
+	Place   Place  `json:"place"`
+	Caption string `json:"caption"`
+	SVG     string `json:"svg"`
+}
+
+// History returns the tree of the value at a place, drawn to a width.
+func (p *Player) History(look Look, at Place, width float64) (History, error) {
+	if err := p.check(at.Rank, at.Step); err != nil {
+		return History{}, err
+	}
+	at, slot := p.find(at)
+	when := fmt.Sprint("after step ", at.Step)
+	if at.Step == 0 {
+		when = "at the start"
+	}
+	if slot.Value == nil {
+		return History{Place: at, Caption: fmt.Sprintf("Rank %d holds nothing %s. Click any cell that has a value.", at.Rank, when)}, nil
+	}
+	v := descend(slot.Value, at.Path)
+	caption := fmt.Sprintf("Rank %d's %s %s: %s", at.Rank, at.Row, when, p.table.Label(slot, false))
+	if numbers := p.table.Label(slot, true).String(); numbers != p.table.Label(slot, false).String() {
+		caption += " = " + numbers
+	}
+	if v != slot.Value {
+		caption += fmt.Sprintf(". Shown: its part %s", p.table.Expression(v, 1))
+	}
+	return History{at, caption, p.sceneFor(look).History(v, width)}, nil
+}
+
+// find returns the slot at a place. If that is empty it takes another of the
+// rank's: one just changed if it can, and the result before scratch.
+func (p *Player) find(at Place) (Place, table.Slot) {
+	rows := p.table.RowsOfRank(at.Step, at.Rank)
+	if i := slices.IndexFunc(rows, func(row table.Row) bool { return row.Name == at.Row }); i >= 0 {
+		if slots := rows[i].Cells[0].Slots; 0 <= at.Slot && at.Slot < len(slots) && slots[at.Slot].Value != nil {
+			return at, slots[at.Slot]
+		}
+	}
+	best, bestScore := table.Slot{}, 0
+	for _, row := range rows {
+		for i, slot := range row.Cells[0].Slots {
+			score := 1
+			if slot.Changed {
+				score += 2
+			}
+			if row.Result {
+				score++
+			}
+			if slot.Value != nil && score > bestScore {
+				best, bestScore, at.Row, at.Slot, at.Path = slot, score, row.Name, i, ""
+			}
+		}
+	}
+	return at, best
+}
+
+func descend(v *replay.Value, path string) *replay.Value {
+	for _, side := range path {
+		switch {
+		case !v.Combined():
+		case side == 'l':
+			v = v.Made.Left
+		default:
+			v = v.Made.Right
+		}
+	}
+	return v
+}

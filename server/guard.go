@@ -1,0 +1,53 @@
+package server
+
+import (
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+)
+
+const contentSecurityPolicy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; object-src 'none'; " +
+	"base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+func setSecurityHeaders(header http.Header) {
+	header.Set("Content-Security-Policy", contentSecurityPolicy)
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Referrer-Policy", "same-origin")
+}
+
+// refusal returns why a request may not be served, or "". Checking Host stops a
+// site that points its own name at this machine, and checking Origin stops one
+// that calls it by ours. Any port will do, so that tunnels work.
+func (s *Site) refusal(r *http.Request) string {
+	if !s.namesThisMachine((&url.URL{Host: r.Host}).Hostname()) {
+		return "This server answers only to its own machine's names; open it as localhost."
+	}
+	if origin := r.Header.Get("Origin"); origin != "" {
+		if from, err := url.Parse(origin); err != nil || !strings.EqualFold(from.Host, r.Host) {
+			return "This server answers only its own pages."
+		}
+	}
+	return ""
+}
+
+func (s *Site) namesThisMachine(host string) bool {
+	if ip := net.ParseIP(host); ip != nil {
+		return ip.IsLoopback() || ip.IsUnspecified() || isLocalAddress(ip)
+	}
+	own, _ := os.Hostname() // without one, localhost still serves
+	host = strings.TrimSuffix(host, ".")
+	return host != "" && slices.ContainsFunc([]string{"localhost", s.name, own, own + ".local"}, func(name string) bool {
+		return strings.EqualFold(host, name)
+	})
+}
+
+func isLocalAddress(ip net.IP) bool {
+	addresses, _ := net.InterfaceAddrs() // without them, loopback still serves
+	return slices.ContainsFunc(addresses, func(address net.Addr) bool {
+		network, ok := address.(*net.IPNet)
+		return ok && network.IP.Equal(ip)
+	})
+}

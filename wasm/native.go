@@ -1,0 +1,7 @@
+//go:build !(js && wasm)
+
+package main
+
+import "log"
+
+func main() { log.Fatal("this program is for browsers, and `go run .` in the folder above builds and serves it") }
