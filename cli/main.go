@@ -26,8 +26,8 @@ func Main() {
 
 type commands struct {
 	Serve serveCommand `cmd:"" default:"withargs" help:"Serve the site and open it. This is the default."`
-	Run  runCommand  `cmd:"" help:"Run a scenario and print its step table."`
-	List listCommand `cmd:"" help:"List the collectives' algorithms."`
+	Run   runCommand   `cmd:"" help:"Run a scenario and print its step table."`
+	List  listCommand  `cmd:"" help:"List the collectives' algorithms."`
 }
 
 // console is where a command reads and writes, and how it has fared.

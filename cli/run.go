@@ -30,7 +30,7 @@ type runCommand struct {
 	JSON      bool          `help:"Print one JSON object for each scenario."`
 	Numbers   bool          `help:"Show numbers in the table, not symbols."`
 	Trace     string        `placeholder:"FILE" help:"Write the trace to FILE, for the player."`
-	SVG string `placeholder:"FILE" help:"Write the diagram to FILE."`
+	SVG       string        `placeholder:"FILE" help:"Write the diagram to FILE."`
 	Timeout   time.Duration `placeholder:"D" help:"End a run that takes longer than this, such as 30s."`
 	MaxMemory string        `default:"4GiB" placeholder:"SIZE" help:"Refuse a run whose buffers need more (default 4GiB)."`
 
@@ -157,4 +157,3 @@ func (r *runCommand) world(plan *scenario.Plan) (transport.World, error) {
 		return loopback.New(plan.Ranks), nil
 	}
 }
-

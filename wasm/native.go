@@ -4,4 +4,6 @@ package main
 
 import "log"
 
-func main() { log.Fatal("this program is for browsers, and `go run .` in the folder above builds and serves it") }
+func main() {
+	log.Fatal("this program is for browsers, and `go run .` in the folder above builds and serves it")
+}

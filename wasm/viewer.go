@@ -52,7 +52,9 @@ func save(struct{}, [][]byte) ([]byte, error) {
 
 func header(r viewRequest, _ [][]byte) (string, error) { return viewed.Header(r.Look), nil }
 
-func frame(r viewRequest, _ [][]byte) (player.Frame, error) { return viewed.Frame(r.Look, r.Place.Step) }
+func frame(r viewRequest, _ [][]byte) (player.Frame, error) {
+	return viewed.Frame(r.Look, r.Place.Step)
+}
 
 func lines(r viewRequest, _ [][]byte) ([]player.Line, error) {
 	return viewed.Lines(r.Place.Rank, r.Place.Step)

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/ranklab/ranklab/coll"
-	"github.com/ranklab/ranklab/internal/scenario"
 	"github.com/ranklab/ranklab/internal/scene"
 	"github.com/ranklab/ranklab/internal/table"
 	"github.com/ranklab/ranklab/internal/trace"
@@ -68,7 +67,7 @@ func (p *Player) Summary() Summary {
 
 // entry is the algorithm's, or empty if the trace is of one that isn't built in.
 func (p *Player) entry() coll.Entry {
-	for _, entry := range scenario.Catalogue() {
+	for _, entry := range coll.Catalogue() {
 		if entry.Collective == p.table.Call.Collective && entry.Name == p.table.Call.Algorithm {
 			return entry
 		}
@@ -76,12 +75,18 @@ func (p *Player) entry() coll.Entry {
 	return coll.Entry{}
 }
 
-// busiestRank is the last of those that do most.
+// busiestRank is the last of those that write their result most often.
 func (p *Player) busiestRank() (busiest int) {
-	ranks := p.table.Trace.Ranks
-	for rank := range ranks {
-		if len(ranks[rank].Events) >= len(ranks[busiest].Events) {
-			busiest = rank
+	most := 0
+	for rank, log := range p.table.Trace.Ranks {
+		writes := 0
+		for _, e := range log.Events {
+			if e.Dst.Buffer >= 0 && log.Buffers[e.Dst.Buffer].Result.Len() > 0 {
+				writes++
+			}
+		}
+		if writes >= most {
+			busiest, most = rank, writes
 		}
 	}
 	return busiest

@@ -26,7 +26,7 @@ type Scenario struct {
 	Count       *int              `json:"count,omitzero" help:"Elements in one rank's block (default 1)."`
 	Counts      json.RawMessage   `json:"counts,omitzero" help:"Elements in each rank's block, for the v forms and reduce_scatter: 1,2,3, or [[…],…] for alltoallv."`
 	Op          string            `json:"op,omitzero" help:"The operator of a reduction (default sum)."`
-	Commutative *bool             `json:"commutative,omitzero" help:"=false declares that the operator doesn't commute."`
+	Commutative *bool             `json:"commutative,omitzero" help:"Whether the operator commutes; false makes algorithms keep its order."`
 	Root        int               `json:"root,omitzero" help:"The root (default 0)."`
 	InPlace     bool              `json:"in_place,omitzero" help:"Pass the input in the result's buffer, as MPI_IN_PLACE does."`
 	Groups      []int             `json:"groups,omitzero" help:"Two group sizes, such as 2,3: run on an intercommunicator of the first 2 ranks and the other 3."`

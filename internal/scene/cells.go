@@ -12,8 +12,13 @@ import (
 type grid struct {
 	across, down  int
 	width, height float64 // of a slot
-	font          float64
-	characters    int // that fit on a line of a slot
+	font          float64 // for a label that has room
+}
+
+// fit returns a label as lines that fit a slot, and their font size.
+func (g grid) fit(label table.Label) ([]table.Label, float64) {
+	font := max(min(g.font, (g.width-8)/(float64(length(label))*characterWidth)), smallestFont)
+	return wrap(label, max(int((g.width-4)/(font*characterWidth)), 1)), font
 }
 
 const (
@@ -52,12 +57,11 @@ func (s *Scene) arrange(row table.Row) grid {
 		g.height = min(g.height, 22)
 	}
 	g.width = (room+slotGap)/float64(g.across) - slotGap
-	g.font = max(min(g.font, (g.width-6)/(float64(longest)*characterWidth)), smallestFont)
-	g.characters = max(int((g.width-4)/(g.font*characterWidth)+0.01), 1)
 	for _, cell := range row.Cells {
 		for _, slot := range cell.Slots {
-			lines := len(wrap(s.table.Label(slot, s.numbers), g.characters))
-			g.height = max(g.height, float64(lines)*g.font*lineHeight+min(float64(lines-1), 1)*8)
+			if lines, font := g.fit(s.table.Label(slot, s.numbers)); len(lines) > 1 {
+				g.height = max(g.height, float64(len(lines))*font*lineHeight+8)
+			}
 		}
 	}
 	return g
@@ -71,15 +75,10 @@ func (s *Scene) drawRow(d *svg.Drawing, row table.Row, y float64) (height float6
 		g := s.arrange(row)
 		height = float64(g.down)*(g.height+slotGap) - slotGap
 		for rank, cell := range row.Cells {
-			d.Group("g", func() {
-				for i, slot := range cell.Slots {
-					x := s.centre(rank) - (s.column-s.gap)/2 + float64(i%g.across)*(g.width+slotGap)
-					s.drawSlot(d, slot, i, g, x, y+float64(i/g.across)*(g.height+slotGap), fmt.Sprintf("%s of rank %d", row.Name, rank))
-				}
-				if len(cell.Slots) == 0 && row.Result && s.table.Call.Root < 0 {
-					s.drawSlot(d, table.Slot{}, 0, grid{width: s.column - s.gap, height: height, font: g.font, characters: 1}, s.centre(rank)-(s.column-s.gap)/2, y, "")
-				}
-			}, "class", "cell", "data-rank", rank, "data-row", row.Name)
+			if len(cell.Slots) == 0 && row.Result && s.table.Call.Root < 0 {
+				cell.Slots = make([]table.Slot, mostSlots(row)) // as for rank 0 of an exscan
+			}
+			s.drawCell(d, cell, g, row.Name, rank, y)
 		}
 	}
 	squeezed := ""
@@ -90,12 +89,23 @@ func (s *Scene) drawRow(d *svg.Drawing, row table.Row, y float64) (height float6
 	return height
 }
 
+func (s *Scene) drawCell(d *svg.Drawing, cell table.Cell, g grid, row string, rank int, top float64) {
+	left := s.centre(rank) - (s.column-s.gap)/2
+	d.Group("g", func() {
+		for i, slot := range cell.Slots {
+			x, y := left+float64(i%g.across)*(g.width+slotGap), top+float64(i/g.across)*(g.height+slotGap)
+			s.drawSlot(d, slot, i, g, x, y, fmt.Sprintf("%s of rank %d", row, rank))
+		}
+	}, "class", "cell", "data-rank", rank, "data-row", row)
+}
+
 func (s *Scene) drawSlot(d *svg.Drawing, slot table.Slot, index int, g grid, x, y float64, owner string) {
 	label := s.table.Label(slot, s.numbers)
 	box := func(attributes ...any) {
 		d.Shape("rect", append([]any{"x", x, "y", y, "width", g.width, "height", g.height, "rx", min(6, g.height/5)}, attributes...)...)
 	}
-	words := func() { s.drawLabel(d, wrap(label, g.characters), x+g.width/2, y+g.height/2, g.font) }
+	lines, font := g.fit(label)
+	words := func() { s.drawLabel(d, lines, x+g.width/2, y+g.height/2, font) }
 	if slot.Value == nil {
 		d.Group("g", func() { box("class", "box"); words() }, "class", "slot empty")
 		return

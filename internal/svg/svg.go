@@ -2,8 +2,8 @@
 package svg
 
 import (
-	"encoding/xml"
 	"fmt"
+	"html"
 	"math"
 	"strconv"
 	"strings"
@@ -60,10 +60,18 @@ func (d *Drawing) open(tag string, attributes []any) {
 			d.markup.WriteByte('"')
 		}
 	}
-	}
+}
 
 func (d *Drawing) escape(text string) {
-	_ = xml.EscapeText(&d.markup, []byte(text)) // a strings.Builder never fails
+	d.markup.WriteString(html.EscapeString(strings.Map(printable, text)))
+}
+
+// printable replaces the characters that XML can't hold in any form.
+func printable(r rune) rune {
+	if r < ' ' && r != '\n' || r == 0xFFFE || r == 0xFFFF {
+		return ' '
+	}
+	return r
 }
 
 // Number writes a coordinate, to a hundredth of a pixel.

@@ -33,9 +33,9 @@ type row struct {
 
 // Row is one kind of buffer after one step.
 type Row struct {
-	Name  string
+	Name   string
 	Result bool
-	Cells []Cell // by rank
+	Cells  []Cell // by rank
 }
 
 // Cell is one rank's buffer after one step. It has no slots if the rank has no

@@ -1,0 +1,49 @@
+/**
+ * Returns the page's element with an id.
+ * @template {Element} [T=HTMLElement]
+ * @param {string} id
+ * @param {new () => T} [kind]
+ * @returns {T}
+ */
+export function byId(id, kind) {
+  const element = document.getElementById(id);
+  if (!(element instanceof (kind ?? HTMLElement))) throw new Error(`the page lacks #${id}`);
+  return /** @type {T} */ (/** @type {unknown} */ (element));
+}
+
+/**
+ * Returns a new element that holds text.
+ * @param {string} tag
+ * @param {string} [text]
+ * @param {string} [className]
+ */
+export function make(tag, text = "", className = "") {
+  return Object.assign(document.createElement(tag), { textContent: text, className });
+}
+
+/**
+ * Returns the element of a drawing from Go, which has escaped all text in it.
+ * @param {string} markup
+ * @returns {SVGSVGElement}
+ */
+export function drawing(markup) {
+  const root = new DOMParser().parseFromString(markup, "image/svg+xml").documentElement;
+  return /** @type {SVGSVGElement} */ (/** @type {Element} */ (document.adoptNode(root)));
+}
+
+/**
+ * Calls back when something inside root that matches selector is clicked, or has
+ * Enter pressed on it.
+ * @param {HTMLElement} root
+ * @param {string} selector
+ * @param {(element: SVGElement) => void} activate
+ */
+export function onActivate(root, selector, activate) {
+  /** @param {Event} event */
+  const handle = (event) => {
+    const element = /** @type {Element} */ (event.target).closest(selector);
+    if (element instanceof SVGElement) activate(element);
+  };
+  root.addEventListener("click", handle);
+  root.addEventListener("keydown", (event) => event.key === "Enter" && handle(event));
+}

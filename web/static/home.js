@@ -1,0 +1,3 @@
+import { FIRST_SCENARIO, Session } from "./session.js";
+
+new Session().run(new URLSearchParams(FIRST_SCENARIO));

@@ -1,0 +1,82 @@
+// The playground. Its URL holds the scenario and the step.
+
+import { onEdit, showQuery } from "./controls.js";
+import { byId } from "./dom.js";
+import { FIRST_SCENARIO, Session } from "./session.js";
+
+const session = new Session();
+const fileInput = byId("file", HTMLInputElement);
+let query = new URLSearchParams();
+let showsFile = false;
+let pendingAddress = 0;
+
+/** Commas and brackets are left as they are, for people to read. */
+function address() {
+  return `?${query.toString().replace(/%(2C|5B|5D|28|29)/g, decodeURIComponent)}`;
+}
+
+function run() {
+  showsFile = false;
+  clearTimeout(pendingAddress);
+  showQuery(query);
+  session.run(query);
+}
+
+function runFromAddress() {
+  query = new URLSearchParams(location.search);
+  if (![...query.keys()].some((key) => key.toLowerCase() === "collective")) {
+    const first = new URLSearchParams(FIRST_SCENARIO);
+    if (query.has("groups") || query.has("algorithm")) first.delete("algorithm");
+    query = new URLSearchParams({ ...Object.fromEntries(first), ...Object.fromEntries(query) });
+  }
+  run();
+}
+
+session.onPlanned = (planned) => {
+  query.set("collective", planned.collective);
+  document.title = `${planned.collective} · ${planned.algorithm} · ranklab`;
+  showQuery(query, planned);
+};
+
+session.player.onStep = (step) => {
+  if (showsFile) return;
+  query.set("step", String(step));
+  // Browsers refuse a flood of changes to the address, such as scrubbing makes.
+  clearTimeout(pendingAddress);
+  pendingAddress = setTimeout(() => history.replaceState(null, "", address()), 100);
+};
+
+onEdit(
+  () => query,
+  (edited, key) => {
+    const step = query.get("step");
+    query = edited;
+    if (key === "show" && byId("player").dataset.state === "ready") {
+      if (step) query.set("step", step);
+      history.replaceState(null, "", address());
+      session.player.setLook({ numbers: query.get("show") === "numbers" });
+    } else {
+      history.pushState(null, "", address());
+      run();
+    }
+  },
+);
+
+byId("open").onclick = () => fileInput.click();
+fileInput.onchange = () => {
+  const file = fileInput.files?.[0];
+  if (!file) return;
+  showsFile = true;
+  session.open(file, query.get("show") === "numbers");
+  fileInput.value = "";
+};
+
+byId("save").onclick = async () => {
+  if (byId("player").dataset.state !== "ready") return;
+  const url = URL.createObjectURL(new Blob([await session.trace()], { type: "application/json" }));
+  Object.assign(document.createElement("a"), { href: url, download: "ranklab-trace.json" }).click();
+  URL.revokeObjectURL(url);
+};
+
+addEventListener("popstate", runFromAddress);
+runFromAddress();

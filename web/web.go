@@ -1,0 +1,60 @@
+// Package web holds ranklab's pages, with their scripts and styles.
+package web
+
+//go:generate go tool templ generate -include-version=false -log-level error
+
+import (
+	"embed"
+	"slices"
+	"strings"
+
+	"github.com/ranklab/ranklab/coll"
+	"github.com/ranklab/ranklab/datatype"
+	"github.com/ranklab/ranklab/internal/scenario"
+)
+
+// Static is the folder of scripts and styles, served as it is.
+//
+//go:embed static
+var Static embed.FS
+
+// collective is one for the menus. static/types.js describes its JSON.
+type collective struct {
+	*scenario.Collective
+	Algorithms []algorithm `json:"algorithms"`
+}
+
+type algorithm struct {
+	scenario.Algorithm
+	Example string `json:"example"` // the query of a run that shows it well
+}
+
+func catalogue() []collective {
+	var all []collective
+	for _, c := range scenario.Collectives {
+		listed := collective{Collective: c}
+		for _, entry := range coll.Catalogue() {
+			if entry.Collective == c.Name {
+				listed.Algorithms = append(listed.Algorithms, algorithm{scenario.Describe(entry), example(c, entry)})
+			}
+		}
+		all = append(all, listed)
+	}
+	return all
+}
+
+// rareKeys are the scenario's keys that have no control of their own in the bar.
+func rareKeys(group string) []scenario.Key {
+	return slices.DeleteFunc(scenario.Keys(), func(key scenario.Key) bool {
+		return key.Group != group || slices.Contains([]string{"collective", "algorithm", "ranks", "op", "count", "root", "device"}, key.Name)
+	})
+}
+
+func operators() (names []string) {
+	for _, op := range datatype.Ops() {
+		names = append(names, op.String())
+	}
+	return names
+}
+
+func spaced(name string) string { return strings.NewReplacer("-", " ", "_", " ").Replace(name) }
