@@ -48,7 +48,7 @@ export class Stage {
     this.#current = frames[frames.length - 1];
     this.#current.classList.add("current");
     // Frames that stay are left in place, so that focus and scrolling stay too.
-    for (const shown of [...this.#frames.children]) if (!frames.some((frame) => frame === shown)) shown.remove();
+    for (const shown of this.#frames.querySelectorAll(":scope > svg")) if (!frames.some((frame) => frame === shown)) shown.remove();
     frames.forEach((frame, i) => this.#frames.children[i] === frame || this.#frames.insertBefore(frame, this.#frames.children[i]));
     this.#flights = [.../** @type {NodeListOf<SVGElement>} */ (this.#current.querySelectorAll(".cargo"))].map((cargo) => ({
       cargo,

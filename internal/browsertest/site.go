@@ -1,0 +1,91 @@
+// Package browsertest drives ranklab's pages in Chromium, and holds the tests
+// that do so.
+package browsertest
+
+import (
+	"context"
+	"io/fs"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/ranklab/ranklab/internal/wasmbuild"
+	"github.com/ranklab/ranklab/server"
+)
+
+// Module is the repository's files, as the tests of this package see them.
+var Module = os.DirFS("../..")
+
+// Site is a server, with a view of its traffic.
+type Site struct {
+	URL     string
+	Sockets atomic.Int64 // WebSockets asked for
+	Sent    atomic.Int64 // bytes, headers included
+
+	mu        sync.Mutex
+	intercept func(http.ResponseWriter, *http.Request) bool
+}
+
+// Serve serves the site, with WASM built from sources, until the test ends.
+func Serve(t *testing.T, sources fs.FS) *Site {
+	t.Helper()
+	findChromium(t)
+	ranklab := server.New("", func() (wasmbuild.Program, error) { return wasmbuild.Build(context.Background(), sources, func() {}) })
+	if err := ranklab.Ready(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	site := new(Site)
+	web := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "/relay/seats/") {
+			site.Sockets.Add(1)
+		}
+		site.mu.Lock()
+		intercept := site.intercept
+		site.mu.Unlock()
+		if intercept == nil || !intercept(w, r) {
+			ranklab.ServeHTTP(w, r)
+		}
+	}))
+	web.Listener = meteredListener{web.Listener, &site.Sent}
+	web.Start()
+	t.Cleanup(func() {
+		ranklab.Close()
+		web.CloseClientConnections()
+		web.Close()
+	})
+	site.URL = web.URL
+	return site
+}
+
+// Intercept shows each request to answer first, which reports whether it dealt
+// with it. Nil ends that.
+func (s *Site) Intercept(answer func(http.ResponseWriter, *http.Request) bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.intercept = answer
+}
+
+type meteredListener struct {
+	net.Listener
+	sent *atomic.Int64
+}
+
+func (l meteredListener) Accept() (net.Conn, error) {
+	conn, err := l.Listener.Accept()
+	return meteredConn{conn, l.sent}, err
+}
+
+type meteredConn struct {
+	net.Conn
+	sent *atomic.Int64
+}
+
+func (c meteredConn) Write(data []byte) (int, error) {
+	c.sent.Add(int64(len(data)))
+	return c.Conn.Write(data)
+}
