@@ -20,17 +20,16 @@ func alltoallBruck(c *Call, sbuf, rbuf Blocks) {
 
 	for dist := 1; dist < c.Size; dist *= 2 {
 		c.Step("Each rank bundles the slots whose numbers have the %ds bit set, sends them %[1]d ahead, and refills them with what arrives.", dist)
-		// Those slots come in runs, and a slot's place in the bundle is how many precede it.
-		place := func(slot int) int { return slotsWithBit(slot, dist) }
-		out, in := c.scratchBlocks("out", place(c.Size), sbuf.At(0)), c.scratchBlocks("in", place(c.Size), sbuf.At(0))
-		for lo := dist; lo < c.Size; lo += 2 * dist {
-			hi := min(lo+dist, c.Size)
-			c.Copy(out.Span(place(lo), place(hi)), slots.Span(lo, hi))
+		bundled := slotsWithBit(c.Size, dist)
+		out, in := c.scratchBlocks("out", bundled, sbuf.At(0)), c.scratchBlocks("in", bundled, sbuf.At(0))
+		for at := 0; at < bundled; at += dist { // those slots come in runs of dist, with as many between
+			first, run := 2*at+dist, min(dist, bundled-at)
+			c.Copy(out.Span(at, at+run), slots.Span(first, first+run))
 		}
 		c.Sendrecv(out.Buf, c.ahead(dist), in.Buf, c.ahead(-dist))
-		for lo := dist; lo < c.Size; lo += 2 * dist {
-			hi := min(lo+dist, c.Size)
-			c.Copy(slots.Span(lo, hi), in.Span(place(lo), place(hi)))
+		for at := 0; at < bundled; at += dist {
+			first, run := 2*at+dist, min(dist, bundled-at)
+			c.Copy(slots.Span(first, first+run), in.Span(at, at+run))
 		}
 	}
 

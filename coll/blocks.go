@@ -13,11 +13,14 @@ func (b Blocks) rotated(first int) Blocks {
 	if b.starts == nil && b.size*b.count == b.n {
 		return b
 	}
-	lengths := make([]int, b.count)
-	for i := range lengths {
-		lengths[i] = b.At((first + i) % b.count).Len()
+	starts, offset := make([]int, 0, b.count+1), b.start(first)
+	for i := first; i < b.count; i++ {
+		starts = append(starts, b.start(i)-offset)
 	}
-	return b.Cut(lengths)
+	for i := range first + 1 {
+		starts = append(starts, b.start(i)+b.n-offset)
+	}
+	return Blocks{Buf: b.Buf, count: b.count, starts: starts}
 }
 
 // unlessEmpty is peer, or Nobody if there is nothing in buf. Both ends of a
