@@ -1,0 +1,19 @@
+package coll
+
+func init() {
+	Register(Bcast, bcastPipeline, Entry{
+		Name:     "pipeline",
+		Account:  "The data moves along one line of ranks. It is slow to start, but with many segments every link is busy at once, so it suits very long data.",
+		Settings: []string{"segment_bytes"},
+		Formula:  "(p − 2 + s)(α + mβ/s) with s segments",
+		Cost:     singleChain.bcastCost,
+	})
+}
+
+// bcastPipeline copies the root's buf to every rank. Counting from the root:
+//
+//	0 → 1 → 2 → … → p−1
+func bcastPipeline(c *Call, buf Buf, root int) {
+	c.Phase("The data moves one rank along the line. Uncut, it keeps only one link busy.")
+	bcastDown(c, c.Segments(buf), c.tree(singleChain, root))
+}
