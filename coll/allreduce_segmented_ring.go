@@ -1,0 +1,48 @@
+package coll
+
+func init() {
+	Register(Allreduce, allreduceSegmentedRing, Entry{
+		Name:     "segmented-ring",
+		Account:  "The ring, but it reduces one segment of each block in a lap. That costs more messages, and keeps what is being combined small enough for a cache.",
+		Needs:    []Need{NeedsCommutative},
+		Settings: []string{"segment_bytes"},
+		Defaults: Settings{SegmentBytes: 1 << 20},
+		Formula:  "(p−1)((s+1)α + (2mβ + mγ)/p) with s segments in each block",
+		Cost: func(s Shape) Cost {
+			return ringAllreduceCost(s, ringLaps(s.Units, s.Ranks, segmentUnits(s.SegmentBytes, s.Units, s.UnitBytes)))
+		},
+	})
+}
+
+// allreduceSegmentedRing leaves the reduction in every rbuf. The totals of block b
+// start on rank b and wrap round, so ⊕ must commute.
+func allreduceSegmentedRing(c *Call, sbuf, rbuf Buf, op Op) {
+	if c.Size == 1 {
+		c.Copy(rbuf, sbuf)
+	}
+	mine, totals := sbuf.Split(c.Size), rbuf.Split(c.Size)
+	right, left := c.ahead(1), c.ahead(-1)
+	laps := ringLaps(sbuf.Len(), c.Size, c.Segments(sbuf).At(0).Len())
+	for lap := range laps {
+		segment := func(blocks Blocks, b int) Buf { return blocks.At(b).Split(laps).At(lap) }
+		out := segment(mine, c.Rank)
+		for i := range c.Size - 1 {
+			c.Step("Lap %d of %d: each rank passes one segment's running total to the right, and combines the one that arrives with its own part.", lap+1, laps)
+			b := c.ahead(-i - 1)
+			c.SendrecvReduce(out, right, left, op, segment(totals, b), Arrived, segment(mine, b))
+			out = segment(totals, b)
+		}
+	}
+	circulateTotals(c, totals)
+}
+
+// ringLaps is the number of segments in a block. What is left over earns a lap of
+// its own only if it fills more than half of one, and gives every rank a unit.
+func ringLaps(units, ranks, segment int) int {
+	lap := ranks * segment
+	laps, rest := units/lap, units%lap
+	if rest > lap/2 && rest >= ranks {
+		laps++
+	}
+	return max(laps, 1)
+}
