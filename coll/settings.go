@@ -51,5 +51,8 @@ func (s Settings) check() error {
 			return fmt.Errorf("%s must be from %d to %d, or 0 for the default, not %d", setting.name, setting.least, setting.most, setting.value)
 		}
 	}
+	if s.Tree != "" {
+		return checkTreeName(s.Tree)
+	}
 	return nil
 }
