@@ -11,7 +11,7 @@ func dealBlocks(c *Call, buf Buf, root int) Blocks {
 		if blocksFrom(blocks, dist, dist).Len() == 0 {
 			continue // short data leaves the last blocks empty
 		}
-		c.Step("Scatter: a rank that holds blocks for the rank %d further on, and for those that it will serve, hands them over.", dist)
+		c.Step("Scatter: a rank that has blocks to deal out passes the later ones to the rank %d further on.", dist)
 		if theirs := blocksFrom(blocks, place+dist, dist); place%(2*dist) == 0 && theirs.Len() > 0 {
 			c.Send(theirs, c.ahead(dist))
 		}

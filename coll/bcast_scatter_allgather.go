@@ -30,7 +30,7 @@ func bcastScatterAllgather(c *Call, buf Buf, root int) {
 		served := servedByShortGroup(c.Size, dist)
 		facesShortGroup := place/dist == c.Size/dist-1
 		for hop := dist / 2; 0 < served && served < 2*hop; hop /= 2 {
-			c.Step("Some ranks had no partner. They get those blocks from the rank %d before them.", hop)
+			c.Step("Ranks that had no partner get the blocks that they missed from the rank %d before them.", hop)
 			switch at := place % (2 * hop); {
 			case !facesShortGroup:
 			case at < hop && at < served && at+hop >= served:

@@ -8,7 +8,7 @@ func bcastDown(c *Call, segments Blocks, t *tree) {
 		return
 	}
 	if segments.Count() > 1 {
-		c.Phase("The segments follow each other down: a rank passes one on while it receives the next.")
+		c.Phase("Segments follow each other down: a rank passes each to its children while it awaits the next.")
 	}
 	sends := make([]*Pending, len(t.children))
 	arriving := c.Irecv(segments.At(0), t.parent)

@@ -9,7 +9,7 @@ func reduceUp(c *Call, mine Blocks, result Buf, op Op, t *tree) {
 		return
 	}
 	if mine.Count() > 1 {
-		c.Phase("The segments follow each other up: a rank passes one on while it combines the next.")
+		c.Phase("Segments follow each other up: a rank combines each with its children's, and passes it on while it starts on the next.")
 	}
 	room := result.Like(mine)
 	if t.parent != Nobody && len(t.children) > 0 {
