@@ -150,7 +150,7 @@ func (f *family) choose(shape Shape) (Choice, error) {
 	if need, unmet := a.Unmet(shape); unmet {
 		return Choice{}, fmt.Errorf("%s %s needs %s; use %s", f.name, a.Name, need.What, f.thatServe(shape))
 	}
-	settings := shape.or(a.Defaults)
+	settings := shape.only(a.Settings).or(a.Defaults)
 	settings.Algorithm = a.Name
 	return Choice{Entry: &a.Entry, Settings: settings, Why: why, run: a.run}, nil
 }

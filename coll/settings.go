@@ -33,6 +33,32 @@ func (s Settings) or(defaults Settings) Settings {
 	}
 }
 
+// only keeps the settings with these keys, so that one which an algorithm doesn't
+// list can't reach the algorithms that it is built from.
+func (s Settings) only(keys []string) (kept Settings) {
+	for _, key := range keys {
+		switch key {
+		case "segment_bytes":
+			kept.SegmentBytes = s.SegmentBytes
+		case "fanout":
+			kept.Fanout = s.Fanout
+		case "radix":
+			kept.Radix = s.Radix
+		case "ranks_per_node":
+			kept.RanksPerNode = s.RanksPerNode
+		case "tree":
+			kept.Tree = s.Tree
+		case "send_window":
+			kept.SendWindow = s.SendWindow
+		case "recv_window":
+			kept.RecvWindow = s.RecvWindow
+		case "sync_sends":
+			kept.SyncSends = s.SyncSends
+		}
+	}
+	return kept
+}
+
 func (s Settings) check() error {
 	const most = 1 << 20
 	for _, setting := range [...]struct {
