@@ -34,6 +34,16 @@ func (c *Comm) reduction(of Collective[ReductionFunc], send, recv datatype.Buffe
 	return runs(v, of, func(run ReductionFunc, c *Call) { run(c, sbuf, rbuf, v.op) })
 }
 
-func autoAllreduce(Shape) pick {
-	return pick{name: "recursive-doubling", why: "it takes the fewest rounds"}
+func autoAllreduce(s Shape) pick {
+	ringIsLeaner := !NeedsPowerOfTwo.Met(s) && (s.Ranks < 8 || s.Bytes()/s.Ranks >= 8<<10)
+	switch {
+	case s.Bytes() < 16<<10:
+		return pick{name: "recursive-doubling", why: "the data is short, and it takes the fewest rounds"}
+	case !ringIsLeaner:
+		return pick{name: "rabenseifner", why: "the data is long, and it shares out the combining in few rounds"}
+	case s.Commutative:
+		return pick{name: "ring", why: "the data is long, and it moves the least on any number of ranks"}
+	default:
+		return pick{name: "rabenseifner", why: "the data is long, and unlike the ring it keeps the ranks in order"}
+	}
 }

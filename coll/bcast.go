@@ -46,6 +46,20 @@ func (c *Comm) bcast(data datatype.Buffer, root int) *invocation {
 	return runs(v, Bcast, func(run BcastFunc, c *Call) { run(c, buf, root) })
 }
 
-func autoBcast(Shape) pick {
-	return pick{name: "basic-linear", why: "it serves any number of ranks"}
+// autoBcast changes algorithm about where the costs cross on the simulator's
+// default machine, as do autoReduce and autoAllreduce.
+func autoBcast(s Shape) pick {
+	switch {
+	case s.Ranks <= 2:
+		return pick{name: "binomial", why: "with so few ranks there is nobody to share the sending"}
+	case s.Bytes() < 32<<10:
+		return pick{name: "binomial", why: "the data is short, and it takes the fewest rounds"}
+	case s.Bytes() >= s.Ranks*(128<<10):
+		return pick{name: "pipeline", why: "the data is long enough to keep every link in a line of ranks busy", segmentBytes: 64 << 10}
+	case NeedsPowerOfTwo.Met(s):
+		return pick{name: "scatter-allgather", why: "the data is long, and on a power of two it shares out the sending in few rounds"}
+	default:
+		segment := min(max(s.Bytes()/16, 16<<10), 64<<10)
+		return pick{name: "split-binary-tree", why: "the data is long, and it shares out the sending on any number of ranks", segmentBytes: segment}
+	}
 }

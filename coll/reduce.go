@@ -57,6 +57,19 @@ func (v *invocation) operands(send, recv datatype.Buffer, op *datatype.Op, getsR
 	return sbuf, rbuf
 }
 
-func autoReduce(Shape) pick {
-	return pick{name: "linear", why: "it serves any operator"}
+func autoReduce(s Shape) pick {
+	const fillsTheLine = "the data is long enough to keep every rank in a line busy"
+	perRank := s.Bytes() / s.Ranks
+	switch {
+	case s.Ranks <= 2:
+		return pick{name: "binomial", why: "with so few ranks it takes at most one round, and no scratch"}
+	case s.Bytes() < 16<<10:
+		return pick{name: "binomial", why: "the data is short, and it takes the fewest rounds"}
+	case s.Commutative && perRank >= 256<<10:
+		return pick{name: "pipeline", why: fillsTheLine, segmentBytes: 64 << 10}
+	case !NeedsPowerOfTwo.Met(s) && perRank >= 16<<10:
+		return pick{name: "pipeline", why: fillsTheLine, segmentBytes: 32 << 10}
+	default:
+		return pick{name: "rabenseifner", why: "the data is long, and it shares out the combining in few rounds"}
+	}
 }
