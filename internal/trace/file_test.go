@@ -1,0 +1,118 @@
+package trace_test
+
+import (
+	"bytes"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/ranklab/ranklab/internal/player"
+	"github.com/ranklab/ranklab/internal/replay"
+	"github.com/ranklab/ranklab/internal/trace"
+)
+
+func versionOne(t testing.TB) []byte {
+	file, err := os.ReadFile("testdata/version1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
+
+func read(t *testing.T, file []byte) *trace.Trace {
+	t.Helper()
+	recorded, err := trace.Read(bytes.NewReader(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return recorded
+}
+
+func write(t *testing.T, recorded *trace.Trace) []byte {
+	t.Helper()
+	var file bytes.Buffer
+	if err := recorded.Write(&file); err != nil {
+		t.Fatal(err)
+	}
+	return file.Bytes()
+}
+
+func TestVersionOneOpensWhole(t *testing.T) {
+	recorded := read(t, versionOne(t))
+	if !bytes.Equal(write(t, recorded), versionOne(t)) {
+		t.Error("something was lost between reading and writing")
+	}
+	replayed, err := replay.New(recorded)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if result, _ := replayed.Result(0).At(0); result.String() != "(0+1)+2" || result.Bytes[0] != 60 {
+		t.Errorf("rank 0 ends with %v = %v", result, result.Bytes)
+	}
+}
+
+func TestForeignFilesAreNamed(t *testing.T) {
+	whole := string(versionOne(t))
+	for file, want := range map[string]string{
+		"":                      "not a ranklab trace",
+		"\x89PNG":               "not a ranklab trace",
+		`{"collective":"scan"}`: "not a ranklab trace",
+		whole[:len(whole)/2]:    "cut short",
+		strings.Replace(whole, `"version":1`, `"version":2`, 1):   "update ranklab",
+		strings.Replace(whole, `"events":[[`, `"events":[[9,`, 1): "malformed",
+		strings.Replace(whole, `"bytes":4`, `"bytes":"4"`, 1):     "damaged",
+	} {
+		if _, err := trace.Read(strings.NewReader(file)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.40q: %v; want %q", file, err, want)
+		}
+	}
+}
+
+func TestImpossibleTracesAreRefused(t *testing.T) {
+	// Rank 0 copies, sends and receives.
+	for name, spoil := range map[string]func(rank *trace.Rank){
+		"a range outside its buffer":  func(r *trace.Rank) { r.Events[0].Dst.Hi = 8 },
+		"a buffer that isn't there":   func(r *trace.Rank) { r.Events[0].Left.Buffer = 7 },
+		"a peer that isn't there":     func(r *trace.Rank) { r.Events[1].Peer = 3 },
+		"steps that go backwards":     func(r *trace.Rank) { r.Events[0].Step = 2 },
+		"a message of another length": func(r *trace.Rank) { r.Events[1].Left.Hi = 2 },
+		"a message never sent":        func(r *trace.Rank) { r.Events[2].Serial = 9 },
+		"a message received twice":    func(r *trace.Rank) { r.Events = append(r.Events, r.Events[2]) },
+		"an effect before its cause":  func(r *trace.Rank) { r.Events[1], r.Events[2], r.Events[1].Step = r.Events[2], r.Events[1], 1 },
+		"values of another length":    func(r *trace.Rank) { r.Events[0].Value = []byte{1} },
+	} {
+		recorded := read(t, versionOne(t))
+		spoil(&recorded.Ranks[0])
+		if _, err := trace.Read(bytes.NewReader(write(t, recorded))); err == nil || !strings.Contains(err.Error(), "damaged") {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+// FuzzRead checks that whatever opens can be played and saved.
+func FuzzRead(f *testing.F) {
+	small, _ := trace.Read(bytes.NewReader(versionOne(f)))
+	small.Sources = nil
+	var seed bytes.Buffer
+	_ = small.Write(&seed)
+	f.Add(seed.Bytes())
+	f.Fuzz(func(t *testing.T, file []byte) {
+		recorded, err := trace.Read(bytes.NewReader(file))
+		if err != nil {
+			return
+		}
+		read(t, write(t, recorded))
+		p, err := player.Open(recorded)
+		if err != nil {
+			return
+		}
+		summary, look := p.Summary(), player.Look{Width: 400, Numbers: len(file)%2 == 0}
+		for step := 0; step <= summary.Steps; step++ {
+			_, errFrame := p.Frame(look, step)
+			_, errHistory := p.History(look, player.Place{Rank: summary.FirstRank, Step: step}, 300)
+			if errFrame != nil || errHistory != nil {
+				t.Fatal(errFrame, errHistory)
+			}
+		}
+	})
+}

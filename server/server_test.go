@@ -1,0 +1,159 @@
+package server
+
+import (
+	"compress/gzip"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/ranklab/ranklab/coll"
+	"github.com/ranklab/ranklab/datatype"
+	"github.com/ranklab/ranklab/internal/launch"
+	"github.com/ranklab/ranklab/internal/transport/relay/loopback"
+	"github.com/ranklab/ranklab/internal/wasmbuild"
+)
+
+var program = wasmbuild.Program{Module: []byte(strings.Repeat("module", 1000)), Runtime: []byte("runtime")}
+
+func builtSite(t *testing.T) *Site {
+	site := New("lab.example", func() (wasmbuild.Program, error) { return program, nil })
+	t.Cleanup(site.Close)
+	if err := site.Ready(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	return site
+}
+
+func get(site *Site, url string, headers ...string) *httptest.ResponseRecorder {
+	request, response := httptest.NewRequest(http.MethodGet, url, nil), httptest.NewRecorder()
+	for i := 0; i < len(headers); i += 2 {
+		request.Header.Set(headers[i], headers[i+1])
+	}
+	site.ServeHTTP(response, request)
+	return response
+}
+
+func TestRoutes(t *testing.T) {
+	site := builtSite(t)
+	for path, want := range map[string]string{
+		"/": "text/html", "/play?ranks=3": "text/html", "/static/play.js": "text/javascript", "/static/scene.css": "text/css",
+		"/wasm/ranklab.wasm": "application/wasm", "/wasm/wasm_exec.js": "text/javascript", "/healthz": "text/plain",
+	} {
+		response := get(site, "http://localhost"+path)
+		if got := response.Header().Get("Content-Type"); response.Code != http.StatusOK || !strings.HasPrefix(got, want) {
+			t.Errorf("%s: %d, %s; want 200, %s", path, response.Code, got, want)
+		}
+		if policy := response.Header().Get("Content-Security-Policy"); !strings.Contains(policy, "default-src 'self'") {
+			t.Errorf("%s has the policy %q", path, policy)
+		}
+	}
+	for _, path := range []string{"/nowhere", "/static/", "/static/nothing.js", "/wasm/other.wasm"} {
+		if code := get(site, "http://localhost"+path).Code; code != http.StatusNotFound {
+			t.Errorf("%s: %d; want 404", path, code)
+		}
+	}
+}
+
+func TestTheModuleIsCompressedAndValidated(t *testing.T) {
+	const url = "http://localhost/wasm/ranklab.wasm"
+	site := builtSite(t)
+	response := get(site, url, "Accept-Encoding", "gzip, br")
+	unzipped, err := gzip.NewReader(response.Body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if module, _ := io.ReadAll(unzipped); string(module) != string(program.Module) || get(site, url).Body.String() != string(module) {
+		t.Error("the module differs from the one that was built")
+	}
+	if again := get(site, url, "If-None-Match", response.Header().Get("ETag")); again.Code != http.StatusNotModified {
+		t.Errorf("with its ETag: %d; want 304", again.Code)
+	}
+}
+
+func TestOnlyThisMachinesNamesAndOwnPagesAreServed(t *testing.T) {
+	site := builtSite(t)
+	for _, c := range []struct {
+		host, origin string
+		want         int
+	}{
+		{"localhost:9999", "", 200}, {"LOCALHOST.", "", 200}, {"127.0.0.1:1", "http://127.0.0.1:1", 200}, {"[::1]:8080", "", 200}, {"lab.example", "", 200},
+		{"other.example:8080", "", 403}, {"localhost.other.example", "", 403}, {"203.0.113.9", "", 403},
+		{"localhost:8080", "http://other.example", 403}, {"localhost:8080", "http://localhost:8081", 403}, {"localhost", "null", 403},
+	} {
+		if got := get(site, "http://"+c.host+"/", "Origin", c.origin).Code; got != c.want {
+			t.Errorf("Host %s, Origin %q: %d; want %d", c.host, c.origin, got, c.want)
+		}
+	}
+}
+
+func TestHealthFollowsTheBuild(t *testing.T) {
+	outcome := make(chan error)
+	site := New("", func() (wasmbuild.Program, error) { return program, <-outcome })
+	defer site.Close()
+	if health, page := get(site, "http://localhost/healthz").Code, get(site, "http://localhost/").Code; health != 503 || page != 200 {
+		t.Errorf("during the build /healthz is %d and / is %d; want 503 and 200", health, page)
+	}
+	outcome <- errors.New("no compiler")
+	if module := get(site, "http://localhost/wasm/ranklab.wasm"); module.Code != 500 || !strings.Contains(module.Body.String(), "no compiler") {
+		t.Errorf("after a failed build the module is %d, %q", module.Code, module.Body)
+	}
+	if health := get(site, "http://localhost/healthz").Code; health != 500 {
+		t.Errorf("after a failed build /healthz is %d", health)
+	}
+}
+
+// exscan runs five ranks through a site. If abandoned, they are cut off once the
+// first exscan is over and all but one are inside a second.
+func exscan(url string, abandoned bool) error {
+	ctx, abandon := context.WithCancel(context.Background())
+	defer abandon()
+	return coll.Run(ctx, 5, func(c *coll.Comm) error {
+		data := datatype.Of(make([]int32, 4096))
+		if err := c.Exscan(coll.InPlace, data, datatype.Sum); err != nil {
+			return err
+		}
+		if abandoned && c.Rank() == 4 {
+			abandon()
+			return ctx.Err()
+		}
+		return c.Allreduce(coll.InPlace, data, datatype.Sum)
+	}, launch.On(loopback.At(url, 5), nil))
+}
+
+func footprint() (goroutines int, heap uint64) {
+	var memory runtime.MemStats
+	runtime.GC()
+	runtime.GC() // pools empty over two
+	runtime.ReadMemStats(&memory)
+	return runtime.NumGoroutine(), memory.HeapAlloc
+}
+
+func TestTwoHundredRunsLeaveNothingBehind(t *testing.T) {
+	const heapSlack = 256 << 10 // the runtime keeps what goroutines it has made
+	site := builtSite(t)
+	web := httptest.NewServer(site)
+	defer web.Close()
+	goroutinesBefore, heapBefore := footprint()
+	for run := range 200 {
+		if err := exscan(web.URL, run%2 == 1); (err != nil) != (run%2 == 1) {
+			t.Fatalf("run %d: %v", run, err)
+		}
+	}
+	web.CloseClientConnections()
+	for deadline := time.Now().Add(30 * time.Second); ; {
+		goroutines, heap := footprint()
+		if site.hub.Rooms() == 0 && goroutines <= goroutinesBefore && heap <= heapBefore+heapSlack {
+			t.Logf("goroutines %d to %d, heap %d to %d bytes", goroutinesBefore, goroutines, heapBefore, heap)
+			return
+		}
+		if time.Now().After(deadline) {
+			t.Fatalf("%d rooms; goroutines %d to %d, heap %d to %d bytes", site.hub.Rooms(), goroutinesBefore, goroutines, heapBefore, heap)
+		}
+	}
+}
