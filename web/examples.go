@@ -16,6 +16,9 @@ import (
 // gives it something to do: uneven blocks, or data to cut if cutting is its point.
 func example(c *scenario.Collective, entry coll.Entry) string {
 	query := url.Values{"collective": {c.Name}, "algorithm": {entry.Name}}
+	if c.OneSided {
+		return with(query, url.Values{"count": {"3"}, "target_type": {"vector(3,1,2,int32)"}, "target_count": {"1"}}).Encode()
+	}
 	ranks := 4
 	switch {
 	case strings.HasSuffix(c.Name, "scan"):

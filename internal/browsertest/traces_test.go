@@ -144,7 +144,7 @@ func TestAnAccumulateBetweenTwoWASMRanks(t *testing.T) {
 	site, p := Serve(t, Module), Open(t, 1440, 900)
 	p.Go(site.URL + "/play?collective=accumulate&type=int32&count=2&target_type=vector(2,1,2,int32)&target_count=1&inputs=[[5,7],[1,2,3]]&show=numbers&step=9")
 	p.WaitFor("#player[data-state=ready]")
-	got := Eval[[]string](p, `[...document.querySelectorAll('.current .cell[data-rank="1"] .slot')].map((slot) => slot.textContent)`)
+	got := Eval[[]string](p, `[...document.querySelectorAll('.current .cell[data-rank="1"][data-row=window] .slot')].map((slot) => slot.textContent)`)
 	if fmt.Sprint(got) != "[6 2 10]" || site.Sockets.Load() != 2 {
 		t.Errorf("over %d WebSockets the target shows %q; want 2, and 6 2 10", site.Sockets.Load(), got)
 	}

@@ -137,7 +137,13 @@ func (p *Player) Lines(rank, step int) ([]Line, error) {
 		return nil, err
 	}
 	lines := []Line{}
-	for _, e := range p.table.Events(rank, step) {
+	var events []trace.Event
+	for _, m := range p.table.Messages(step) {
+		if m.From == rank && p.table.StepOf(m.Send) < step { // posted earlier, and in flight only now
+			events = append(events, *m.Send)
+		}
+	}
+	for _, e := range append(events, p.table.Events(rank, step)...) {
 		i := slices.IndexFunc(lines, func(l Line) bool { return l.File == e.Site.File && l.Line == e.Site.Line })
 		if i < 0 {
 			i, lines = len(lines), append(lines, Line{File: e.Site.File, Line: e.Site.Line})

@@ -3,6 +3,7 @@
 package replay
 
 import (
+	"cmp"
 	"errors"
 	"iter"
 	"maps"
@@ -19,6 +20,7 @@ type Replay struct {
 	steps    []int        // the trace's number for each step
 	writes   [][][]*write // by rank and buffer, in order
 	messages [][]*Message // by step
+	sent     [][]*Message // by sender and serial
 }
 
 // Message is a send joined to its receive.
@@ -34,19 +36,18 @@ const mostPieces = 16 * trace.MaxEvents
 // New replays a trace, which must come from a recorder or from trace.Read.
 func New(t *trace.Trace) (*Replay, error) {
 	r := &Replay{Trace: t, writes: make([][][]*write, len(t.Ranks))}
-	sent := r.joinMessages()
-	r.numberSteps(sent)
+	r.joinMessages()
+	r.numberSteps()
 	budget := mostPieces
 	for rank := range t.Ranks {
-		if r.replayRank(rank, sent, &budget); budget < 0 {
+		if r.replayRank(rank, &budget); budget < 0 {
 			return nil, errors.New("the trace cuts its buffers into too many pieces to replay; use longer segments")
 		}
 	}
 	return r, nil
 }
 
-// joinMessages returns every message, by sender and serial.
-func (r *Replay) joinMessages() [][]*Message {
+func (r *Replay) joinMessages() {
 	sent := make([][]*Message, len(r.Trace.Ranks))
 	for rank, e := range r.events {
 		if e.Kind == trace.Send {
@@ -58,7 +59,7 @@ func (r *Replay) joinMessages() [][]*Message {
 			sent[e.Peer][e.Serial].Recv = e
 		}
 	}
-	return sent
+	r.sent = sent
 }
 
 func (r *Replay) events(yield func(rank int, e *trace.Event) bool) {
@@ -71,27 +72,24 @@ func (r *Replay) events(yield func(rank int, e *trace.Event) bool) {
 	}
 }
 
-// shownAt is the event in whose step a message is shown.
-func (m *Message) shownAt() *trace.Event {
-	if m.Recv == nil {
-		return m.Send
+// shownAt is the event in whose step e is shown: a message is drawn as it arrives.
+func (r *Replay) shownAt(rank int, e *trace.Event) *trace.Event {
+	if e.Kind == trace.Send {
+		return cmp.Or(r.sent[rank][e.Serial].Recv, e)
 	}
-	return m.Recv
+	return e
 }
 
-func (r *Replay) numberSteps(sent [][]*Message) {
+func (r *Replay) numberSteps() {
 	used := map[int]bool{0: true}
 	for rank, e := range r.events {
-		if e.Kind == trace.Send {
-			e = sent[rank][e.Serial].shownAt()
-		}
-		used[e.Step] = true
+		used[r.shownAt(rank, e).Step] = true
 	}
 	r.steps = slices.Sorted(maps.Keys(used))
 	r.messages = make([][]*Message, len(r.steps))
-	for _, fromRank := range sent {
+	for _, fromRank := range r.sent {
 		for _, m := range fromRank {
-			step := r.StepOf(m.shownAt())
+			step := r.StepShown(m.From, m.Send)
 			r.messages[step] = append(r.messages[step], m)
 		}
 	}
@@ -99,7 +97,7 @@ func (r *Replay) numberSteps(sent [][]*Message) {
 
 // replayRank notes what each of a rank's events read. A receive only points at
 // its message, so ranks can be replayed in any order.
-func (r *Replay) replayRank(rank int, sent [][]*Message, budget *int) {
+func (r *Replay) replayRank(rank int, budget *int) {
 	log := &r.Trace.Ranks[rank]
 	now := make([]Content, len(log.Buffers))
 	r.writes[rank] = make([][]*write, len(log.Buffers))
@@ -112,7 +110,7 @@ func (r *Replay) replayRank(rank int, sent [][]*Message, budget *int) {
 	read := func(e *trace.Event, span trace.Span) *Content {
 		switch span.Buffer {
 		case trace.Arrived:
-			return &sent[e.Peer][e.Serial].Content
+			return &r.sent[e.Peer][e.Serial].Content
 		case trace.None:
 			return &Content{}
 		}
@@ -126,7 +124,7 @@ func (r *Replay) replayRank(rank int, sent [][]*Message, budget *int) {
 	for i := 0; i < len(log.Events) && *budget >= 0; i++ {
 		e := &log.Events[i]
 		if e.Kind == trace.Send {
-			sent[rank][e.Serial].Content = *read(e, e.Left)
+			r.sent[rank][e.Serial].Content = *read(e, e.Left)
 			continue
 		}
 		w := &write{rank: rank, step: r.StepOf(e), span: e.Dst, event: e, data: e.Value}
@@ -150,6 +148,10 @@ func (r *Replay) StepOf(e *trace.Event) int {
 	step, _ := slices.BinarySearch(r.steps, e.Step)
 	return step
 }
+
+// StepShown is the step in which one of a rank's events is drawn, which for a
+// send is that of its arrival.
+func (r *Replay) StepShown(rank int, e *trace.Event) int { return r.StepOf(r.shownAt(rank, e)) }
 
 // Messages returns those that arrive in a step, by sender.
 func (r *Replay) Messages(step int) []*Message { return r.messages[step] }

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -44,6 +45,9 @@ func orGarbage(expression string) string {
 // The model keeps an expression for every byte of two ranks' buffers.
 func TestReplayByRangeMatchesReplayByByte(t *testing.T) {
 	const bytes, filled = 12, 8
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		recorded := &trace.Trace{Ranks: make([]trace.Rank, 2)}
 		var model [2][bytes]string

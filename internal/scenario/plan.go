@@ -128,7 +128,7 @@ func (p *Plan) readData(s *Scenario) error {
 		p.Op = op
 	}
 	if p.Type, err = datatype.Parse(cmp.Or(s.Type, typesForOps[p.Op], "int32")); err != nil {
-		return fmt.Errorf("type: %w", err)
+		return err
 	}
 	p.stored = p.Type
 	if p.Type.Size() > 0 && p.Count > math.MaxInt/p.Ranks/p.Ranks/p.Type.Size()/64 {

@@ -47,8 +47,11 @@ func (s *Scene) arrange(row table.Row) grid {
 	slots, longest, room := mostSlots(row), max(s.longestLabel(row), 1), s.column-s.gap
 	g := grid{across: 1, font: 15, height: 34}
 	if slots > 1 {
-		g.font, g.height = 13, 26
-		g.across = min(max(int(room/(float64(max(longest, s.finalLabels))*12*characterWidth+8)), 1), slots)
+		if row.Result || !row.Input {
+			longest = max(longest, s.finalLabels)
+		}
+		g.font, g.height = 14, 26
+		g.across = min(max(int(room/(float64(longest)*12*characterWidth+8)), 1), slots)
 	}
 	g.down = (slots + g.across - 1) / g.across
 	g.across = (slots + g.down - 1) / g.down
@@ -75,8 +78,8 @@ func (s *Scene) drawRow(d *svg.Drawing, row table.Row, y float64) (height float6
 		g := s.arrange(row)
 		height = float64(g.down)*(g.height+slotGap) - slotGap
 		for rank, cell := range row.Cells {
-			if len(cell.Slots) == 0 && row.Result && s.table.Call.Root < 0 {
-				cell.Slots = make([]table.Slot, mostSlots(row)) // as for rank 0 of an exscan
+			if len(cell.Slots) == 0 && row.Result && s.table.Call.Collective == "exscan" {
+				cell.Slots = make([]table.Slot, mostSlots(row)) // rank 0 has the buffer, and never a result
 			}
 			s.drawCell(d, cell, g, row.Name, rank, y)
 		}

@@ -42,7 +42,7 @@ type Scene struct {
 
 // New lays out t for a width in pixels, showing numbers or symbols.
 func New(t *table.Table, width float64, numbers bool) *Scene {
-	s := &Scene{table: t, numbers: numbers, narrow: width < narrowScreen, inWords: t.Ranks <= mostRanksInWords, margin: 64, gap: 12}
+	s := &Scene{table: t, numbers: numbers, narrow: width < narrowScreen, inWords: t.Ranks <= mostRanksInWords, margin: 64}
 	if s.narrow {
 		s.margin = 44
 	}
@@ -51,13 +51,18 @@ func New(t *table.Table, width float64, numbers bool) *Scene {
 		between = groupGap
 	}
 	s.column = min((max(width, 200)-s.margin-between)/float64(t.Ranks), widestColumn)
+	severalSlots := false
 	if s.inWords {
 		s.column = max(s.column, leastColumn)
-		for _, row := range t.Rows(t.Steps()) {
+		for _, row := range append(t.Rows(0), t.Rows(t.Steps())...) {
+			severalSlots = severalSlots || mostSlots(row) > 1
 			s.finalLabels = max(s.finalLabels, s.longestLabel(row))
 		}
 	}
-	s.gap = min(s.gap, s.column/14)
+	s.gap = s.column / 12
+	if severalSlots {
+		s.gap = s.column / 7 // or one rank's slots would run into the next's
+	}
 	s.Width = s.margin + between + s.column*float64(t.Ranks)
 	return s
 }

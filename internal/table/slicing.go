@@ -96,8 +96,7 @@ func (s *slicing) pieceOf(input *replay.Value) (int, bool) {
 	starts, numbered := s.blocks[s.owner(input.First)]
 	if !numbered {
 		starts = s.inputCuts[s.owner(input.First)]
-		tooFine := s.table.Call.Fence() && len(starts) > mostSlots+1 // it is then only ever shown whole, or sampled
-		numbered = len(starts) > 2 && !tooFine
+		numbered = len(starts) > 2 && len(starts) <= mostSlots+1 // cut finer, it is only shown whole or sampled
 	}
 	after, _ := slices.BinarySearch(starts, input.Offset+1)
 	return after - 1, numbered

@@ -26,16 +26,16 @@ type row struct {
 	name    string
 	buffers map[int][]int // by rank; a composite may use a name twice
 
-	input, result         bool
-	firstFilled, lastUsed int // steps
-	outlivesArrival       bool
+	input, result                     bool
+	firstFilled, lastFilled, lastRead int // steps
+	outlivesArrival                   bool
 }
 
 // Row is one kind of buffer after one step.
 type Row struct {
-	Name   string
-	Result bool
-	Cells  []Cell // by rank
+	Name          string
+	Input, Result bool
+	Cells         []Cell // by rank
 }
 
 // Cell is one rank's buffer after one step. It has no slots if the rank has no
@@ -102,27 +102,27 @@ func (t *Table) findRows() {
 				rows[i].input, rows[i].firstFilled = true, 0
 			}
 		}
-		t.noteUses(log.Events, rows)
+		t.noteUses(rank, rows)
 	}
 	slices.SortStableFunc(t.rows, func(a, b *row) int { return cmp.Compare(a.order(), b.order()) })
 }
 
 // noteUses records when one rank fills and reads each of its buffers.
-func (t *Table) noteUses(events []trace.Event, rows []*row) {
-	arrivedAt := make([]int, len(rows))
+func (t *Table) noteUses(rank int, rows []*row) {
+	events, arrivedAt := t.Trace.Ranks[rank].Events, make([]int, len(rows))
 	for i := range events {
 		e := &events[i]
 		step := t.StepOf(e)
 		for _, read := range []trace.Span{e.Left, e.Right} {
 			if read.Buffer >= 0 && read.Buffer < len(rows) {
 				r := rows[read.Buffer]
-				r.lastUsed = max(r.lastUsed, step)
+				r.lastRead = max(r.lastRead, t.StepShown(rank, e))
 				r.outlivesArrival = r.outlivesArrival || e.Kind == trace.Send || arrivedAt[read.Buffer] != step
 			}
 		}
 		if e.Dst.Buffer >= 0 {
 			r := rows[e.Dst.Buffer]
-			r.firstFilled, r.lastUsed, arrivedAt[e.Dst.Buffer] = min(r.firstFilled, step), max(r.lastUsed, step), step
+			r.firstFilled, r.lastFilled, arrivedAt[e.Dst.Buffer] = min(r.firstFilled, step), max(r.lastFilled, step), step
 			r.outlivesArrival = r.outlivesArrival || e.Kind != trace.Recv
 		}
 	}
@@ -139,16 +139,18 @@ func (r *row) order() int {
 	}
 }
 
-// shownAfter leaves out what tells a reader nothing: a result not yet begun, an
-// input that won't be read again, and scratch where messages merely land.
+// shownAfter leaves out what tells a reader nothing: a buffer not yet begun, one
+// that is done with, and scratch where messages merely land.
 func (r *row) shownAfter(step int) bool {
 	switch {
+	case step < r.firstFilled:
+		return false
 	case r.result:
-		return step > 0 || r.firstFilled == 0
+		return true
 	case r.input:
-		return step < r.lastUsed
+		return step < r.lastRead
 	default:
-		return r.outlivesArrival && r.firstFilled <= step && step <= r.lastUsed
+		return r.outlivesArrival && (step < r.lastRead || step <= r.lastFilled)
 	}
 }
 
@@ -171,7 +173,7 @@ func (t *Table) RowsOfRank(step, rank int) []Row { return t.rowsOf(step, rank, 1
 func (t *Table) rowsOf(step, first, ranks int) []Row {
 	var rows []Row
 	for _, r := range t.shown(step) {
-		shown := Row{Name: r.name, Result: r.result, Cells: make([]Cell, ranks)}
+		shown := Row{Name: r.name, Input: r.input, Result: r.result, Cells: make([]Cell, ranks)}
 		for i := range ranks {
 			shown.Cells[i] = t.latestFilled(first+i, r.buffers[first+i], step)
 		}

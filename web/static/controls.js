@@ -46,10 +46,9 @@ export function showQuery(query, planned) {
  * @returns {(key: string, group?: string) => boolean}
  */
 function relevance(collective, algorithm, query) {
-  const oneSided = collective.name === "accumulate";
+  const { oneSided } = collective;
   /** @type {Record<string, boolean | undefined>} */
   const applies = {
-    ranks: !oneSided,
     op: collective.reduces,
     commutative: collective.reduces && !oneSided,
     root: collective.rooted,
@@ -81,7 +80,7 @@ function edited(before, key, value) {
   if (value === "") query.delete(key);
   else query.set(key, value);
   const collective = collectiveOf(query);
-  if (key === "collective" && [value, before.get(key)].includes("accumulate")) query.delete("ranks");
+  if (key === "collective" && (collective?.oneSided || collectiveOf(before)?.oneSided)) query.delete("ranks");
   if (key === "groups" && value !== "") for (const name of ["ranks", "algorithm"]) query.delete(name);
   if (key === "algorithm") adoptExample(query, collective?.algorithms.find(({ algorithm }) => algorithm === value)?.example);
   if (key === "ranks") fitToRanks(query, Number(value));

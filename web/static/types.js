@@ -31,6 +31,7 @@
  * @property {boolean} noData
  * @property {boolean} inPlace
  * @property {boolean} twoGroups
+ * @property {boolean} oneSided
  * @property {{algorithm: string, settings: string[], example: string}[]} algorithms
  */
 
