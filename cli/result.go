@@ -34,7 +34,7 @@ func printResult(w io.Writer, result *scenario.Result, transport string, numbers
 		messages, bytes = messages+link[2], bytes+link[3]
 	}
 	fmt.Fprintf(out, "\n%s in %s, %s in all. Cost: %s.\n",
-		scenario.Counted(messages, "message"), scenario.Counted(result.Rounds, "step"), sizes.Format(bytes), plan.Choice.Entry.Formula)
+		scenario.Counted(messages, "message"), scenario.Counted(result.Rounds, "round"), sizes.Format(bytes), plan.Choice.Entry.Formula)
 	return out.Flush()
 }
 

@@ -40,7 +40,7 @@ func (p *Player) History(look Look, at Place, width float64) (History, error) {
 	v := descend(slot.Value, at.Path)
 	caption := fmt.Sprintf("Rank %d's %s %s: %s", at.Rank, at.Row, when, p.table.Label(slot, false))
 	if numbers := p.table.Label(slot, true).String(); numbers != p.table.Label(slot, false).String() {
-		caption += " = " + numbers
+		caption += ", which is " + numbers
 	}
 	if v != slot.Value {
 		caption += fmt.Sprintf(". Shown: its part %s", p.table.Expression(v, 1))

@@ -21,27 +21,11 @@ const (
 	cargoFont, cargoTop = 12.0, 11.0
 )
 
-// route is a message's curve from its sender's cells down to its receiver's.
+// route is a message's curve, from its sender's cells to where it comes to rest
+// above its receiver's.
 type route [4]mgl64.Vec2
 
 func (r route) at(t float64) mgl64.Vec2 { return mgl64.CubicBezierCurve2D(t, r[0], r[1], r[2], r[3]) }
-
-// atHeight returns the t at which the route, which only descends, reaches y.
-func (r route) atHeight(y float64) float64 {
-	lo, hi := 0.0, 1.0
-	for range 12 {
-		if middle := (lo + hi) / 2; r.at(middle).Y() < y {
-			lo = middle
-		} else {
-			hi = middle
-		}
-	}
-	return lo
-}
-
-func (r route) path() string {
-	return "M" + points(r[0]) + "C" + points(r[1:]...)
-}
 
 func points(all ...mgl64.Vec2) string {
 	texts := make([]string, len(all))
@@ -63,9 +47,9 @@ func (s *Scene) drawMessages(d *svg.Drawing, step int) float64 {
 		crowd = max(crowd, arrivals[m.To])
 	}
 	labelled := s.inWords && crowd <= mostCargoesPerRank
-	height := 92.0
+	height := 98.0
 	if s.narrow {
-		height = 76
+		height = 80
 	}
 	if labelled {
 		height += 24 * float64(crowd-1)
@@ -76,27 +60,28 @@ func (s *Scene) drawMessages(d *svg.Drawing, step int) float64 {
 		m := messages[i]
 		arrivals[m.To]--
 		from, to := s.centre(m.From), s.centre(m.To)
-		r := route{{from, 0}, {from, height * 0.5}, {to, height * 0.3}, {to, height - 7}}
-		s.drawRoute(d, m, r, len(messages))
-		switch {
-		case labelled:
-			s.drawCargo(&cargoes, m, r, r.atHeight(height-24-24*float64(arrivals[m.To])), s.cargoLabel(m))
-		case len(messages) <= mostMessagesFlown:
-			s.drawCargo(&cargoes, m, r, r.atHeight(height*0.7), nil)
+		rest, label := height-16, table.Label(nil)
+		if labelled {
+			rest, label = height-22-24*float64(arrivals[m.To]), s.cargoLabel(m)
+		}
+		r := route{{from, 0}, {from, rest * 0.6}, {to, rest * 0.3}, {to, rest}}
+		s.drawRoute(d, m, r, height-7, len(messages))
+		if len(messages) <= mostMessagesFlown {
+			s.drawCargo(&cargoes, m, r, label)
 		}
 	}
 	d.Include(&cargoes)
 	return height
 }
 
-func (s *Scene) drawRoute(d *svg.Drawing, m *replay.Message, r route, among int) {
+func (s *Scene) drawRoute(d *svg.Drawing, m *replay.Message, r route, end float64, among int) {
 	class, colour := "message", s.colour(m.From)
 	if m.Recv == nil {
 		class += " lost"
 	}
 	d.Group("g", func() {
-		d.Shape("path", "class", "route", "d", r.path(), "stroke", colour)
-		if tip := r[3]; s.column >= 8 && m.Recv != nil {
+		d.Shape("path", "class", "route", "d", "M"+points(r[0])+"C"+points(r[1:]...)+"V"+svg.Number(end), "stroke", colour)
+		if tip := (mgl64.Vec2{r[3].X(), end}); s.column >= 8 && m.Recv != nil {
 			half := min(5, s.column/3)
 			d.Shape("polygon", "class", "arrowhead", "fill", colour,
 				"points", points(tip.Add(mgl64.Vec2{-half, -2}), tip.Add(mgl64.Vec2{half, -2}), tip.Add(mgl64.Vec2{0, 6})))
@@ -104,12 +89,12 @@ func (s *Scene) drawRoute(d *svg.Drawing, m *replay.Message, r route, among int)
 	}, "class", class, "data-from", m.From, "data-to", m.To, "stroke-opacity", min(1, 5/math.Sqrt(float64(among))))
 }
 
-// drawCargo draws what a message carries where it comes to rest, at t on its
-// route. The page moves it there through the points of data-flight.
-func (s *Scene) drawCargo(d *svg.Drawing, m *replay.Message, r route, t float64, label table.Label) {
+// drawCargo draws what a message carries at the end of its route. The page moves
+// it there through the points of data-flight.
+func (s *Scene) drawCargo(d *svg.Drawing, m *replay.Message, r route, label table.Label) {
 	flight := make([]mgl64.Vec2, flightPoints)
 	for i := range flight {
-		flight[i] = r.at(t * float64(i) / (flightPoints - 1))
+		flight[i] = r.at(float64(i) / (flightPoints - 1))
 	}
 	d.Group("g", func() {
 		d.Text("title", fmt.Sprintf("rank %d to rank %d, %s", m.From, m.To, sizes.Format(m.Content.Bytes)))
@@ -120,7 +105,7 @@ func (s *Scene) drawCargo(d *svg.Drawing, m *replay.Message, r route, t float64,
 		width := float64(length(label))*cargoFont*characterWidth + 14
 		d.Shape("rect", "x", -width/2, "y", -cargoTop, "width", width, "height", 2*cargoTop, "rx", cargoTop, "stroke", s.colour(m.From))
 		s.drawLabel(d, []table.Label{label}, 0, 0, cargoFont)
-	}, "class", "cargo", "transform", svg.Move(r.at(t).Elem()), "data-flight", points(flight...))
+	}, "class", "cargo", "transform", svg.Move(r[3].Elem()), "data-flight", points(flight...))
 }
 
 // cargoLabel is the fullest account of a message's contents that fits its column.

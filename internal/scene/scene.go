@@ -19,7 +19,7 @@ var Stylesheet string
 
 const (
 	mostRanksInWords = 16 // past this, cells are colours
-	leastColumn      = 46.0
+	leastColumn      = 40.0
 	widestColumn     = 260.0
 	narrowScreen     = 560.0
 	groupGap         = 28.0
@@ -149,7 +149,8 @@ func (s *Scene) frame(step int) (*svg.Drawing, float64) {
 		body.Text("text", fmt.Sprint("Step ", step), "class", "step-name", "x", 0, "y", height/2)
 	}
 	for _, row := range s.table.Rows(step) {
-		height += s.drawRow(&body, row, height) + 4
+		tall := s.drawRow(&body, row, height)
+		height += tall + min(3+tall/16, 10) // stacked slots need a wider space to read as one row
 	}
 	if s.inWords {
 		for rank := range s.table.Ranks {

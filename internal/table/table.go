@@ -27,7 +27,7 @@ type row struct {
 	buffers map[int][]int // by rank; a composite may use a name twice
 
 	input, result                     bool
-	firstFilled, lastFilled, lastRead int // steps
+	firstFilled, lastWorked, lastRead int // steps
 	outlivesArrival                   bool
 }
 
@@ -117,12 +117,15 @@ func (t *Table) noteUses(rank int, rows []*row) {
 			if read.Buffer >= 0 && read.Buffer < len(rows) {
 				r := rows[read.Buffer]
 				r.lastRead = max(r.lastRead, t.StepShown(rank, e))
+				if e.Kind != trace.Send {
+					r.lastWorked = max(r.lastWorked, step)
+				}
 				r.outlivesArrival = r.outlivesArrival || e.Kind == trace.Send || arrivedAt[read.Buffer] != step
 			}
 		}
 		if e.Dst.Buffer >= 0 {
 			r := rows[e.Dst.Buffer]
-			r.firstFilled, r.lastFilled, arrivedAt[e.Dst.Buffer] = min(r.firstFilled, step), max(r.lastFilled, step), step
+			r.firstFilled, r.lastWorked, arrivedAt[e.Dst.Buffer] = min(r.firstFilled, step), max(r.lastWorked, step), step
 			r.outlivesArrival = r.outlivesArrival || e.Kind != trace.Recv
 		}
 	}
@@ -150,7 +153,7 @@ func (r *row) shownAfter(step int) bool {
 	case r.input:
 		return step < r.lastRead
 	default:
-		return r.outlivesArrival && (step < r.lastRead || step <= r.lastFilled)
+		return r.outlivesArrival && (step < r.lastRead || step <= r.lastWorked)
 	}
 }
 

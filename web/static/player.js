@@ -44,7 +44,10 @@ export class Player {
     onActivate(byId("frames"), "[data-slot]", (slot) => this.#choose(placeOf(slot)));
     onActivate(byId("ranks-header"), "[data-rank]", (rank) => this.#choose({ rank: Number(rank.dataset.rank), path: "" }));
     onActivate(byId("history"), "[data-path]", (part) => this.#choose({ path: this.#chosen.path + part.dataset.path }));
-    new ResizeObserver(() => this.setLook({})).observe(this.#stage.element);
+    new ResizeObserver(() => {
+      this.#stage.scrollToCurrent();
+      this.setLook({});
+    }).observe(this.#stage.element);
   }
 
   /**

@@ -21,6 +21,21 @@ function highlighted(text) {
   return line;
 }
 
+/**
+ * Returns an element for each line. The lines of one comment flow together in the
+ * first, since the panel is narrower than they are, and the rest are hidden.
+ * @param {string[]} lines
+ */
+function rendered(lines) {
+  const elements = lines.map(highlighted);
+  for (let i = lines.length - 1; i > 0; i--) {
+    if (!/^\s*\/\/ /.test(lines[i]) || !/^\s*\/\/ /.test(lines[i - 1])) continue;
+    elements[i - 1].lastElementChild?.append(elements[i].textContent.slice(2));
+    elements[i].hidden = true;
+  }
+  return elements;
+}
+
 export class SourceView {
   #code = byId("code");
   /** @type {Map<string, string>} */
@@ -71,7 +86,7 @@ export class SourceView {
     if (file === this.#file && file !== "") return;
     this.#file = byId("code-file").textContent = file;
     const lines = (this.#sources.get(file) ?? "// This trace has no source.").split("\n");
-    this.#code.replaceChildren(...lines.map(highlighted));
+    this.#code.replaceChildren(...rendered(lines));
     // What comes before the first function after init only enters it in the catalogue.
     const first = lines.findIndex((line) => /^func \w+\(\w+ \*(coll\.)?Call\b/.test(line));
     const comment = lines.lastIndexOf("", first) + 1;

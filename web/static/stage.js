@@ -54,7 +54,15 @@ export class Stage {
       cargo,
       flight: (cargo.dataset.flight ?? "").split(" ").map((point) => point.split(",").map(Number)),
     }));
-    this.element.scrollTo({ top: this.element.scrollHeight, behavior: advancing && !reducedMotion.matches ? "smooth" : "instant" });
+    this.scrollToCurrent(advancing && !reducedMotion.matches);
+  }
+
+  /** Shows the whole current frame, or if it is too tall, its messages. */
+  scrollToCurrent(smoothly = false) {
+    const { scrollHeight, clientHeight } = this.element;
+    const room = clientHeight - this.#header.offsetHeight;
+    const excess = Math.max((this.#current?.height.baseVal.value ?? 0) - room, 0);
+    this.element.scrollTo({ top: scrollHeight - clientHeight - excess, behavior: smoothly ? "smooth" : "instant" });
   }
 
   /** @param {number} progress through the current step, from 0 to 1 */
