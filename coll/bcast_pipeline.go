@@ -14,6 +14,6 @@ func init() {
 //
 //	0 → 1 → 2 → … → p−1
 func bcastPipeline(c *Call, buf Buf, root int) {
-	c.Phase("The data moves one rank along the line. Uncut, it keeps only one link busy.")
+	c.Phase("The data moves one rank along the line. Without segments, only one link is busy at a time.")
 	bcastDown(c, c.Segments(buf), c.tree(singleChain, root))
 }

@@ -20,7 +20,7 @@ func bcastScatterAllgatherRing(c *Call, buf Buf, root int) {
 	inbox := inboxFor(c, blocks, root)
 	right, left := c.ahead(1), c.ahead(-1)
 	for i := range c.Size - 1 {
-		c.Step("Each rank passes a block to the right: first its own, and then the one that has just arrived.")
+		c.Step("Allgather: each rank passes a block to the right: first its own, and then the one that has just arrived.")
 		c.Sendrecv(blocks.At(c.ahead(-root-i)), right, inbox.At(c.ahead(-root-i-1)), left)
 	}
 }

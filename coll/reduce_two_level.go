@@ -27,11 +27,15 @@ func reduceTwoLevel(c *Call, sbuf, rbuf Buf, op Op, root int) {
 	if n.leaders != nil && c.Rank != root {
 		total = c.Scratch("total", sbuf)
 	}
-	c.Phase("Within a node: the ranks' values are combined on their way to the leader.")
-	reduceUp(n.own, sbuf.Split(1), total, op, n.own.tree(inOrderBinomialTree, n.leader))
+	ofNode := sbuf
+	if n.own.Size > 1 {
+		c.Phase("Within a node: the ranks' values are combined on their way to the leader.")
+		reduceUp(n.own, sbuf.Split(1), total, op, n.own.tree(inOrderBinomialTree, n.leader))
+		ofNode = total
+	}
 	if n.leaders != nil {
 		c.Phase("Between nodes: the leaders combine their nodes' totals.")
-		reduceUp(n.leaders, total.Split(1), total, op, n.leaders.tree(inOrderBinomialTree, n.head))
+		reduceUp(n.leaders, ofNode.Split(1), total, op, n.leaders.tree(inOrderBinomialTree, n.head))
 	}
 	handToRoot(c, total, rbuf, top, root)
 }
