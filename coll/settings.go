@@ -61,6 +61,7 @@ func (s Settings) only(keys []string) (kept Settings) {
 
 func (s Settings) check() error {
 	const most = 1 << 20
+	const widestWindow = 1 << 10 // each wait looks at every transfer in flight
 	for _, setting := range [...]struct {
 		name               string
 		value, least, most int
@@ -69,8 +70,8 @@ func (s Settings) check() error {
 		{"fanout", s.Fanout, 1, most},
 		{"radix", s.Radix, 2, most},
 		{"ranks_per_node", s.RanksPerNode, 1, most},
-		{"send_window", s.SendWindow, 1, most},
-		{"recv_window", s.RecvWindow, 1, most},
+		{"send_window", s.SendWindow, 1, widestWindow},
+		{"recv_window", s.RecvWindow, 1, widestWindow},
 		{"sync_sends", s.SyncSends, 1, most},
 	} {
 		if setting.value != 0 && (setting.value < setting.least || setting.value > setting.most) {
