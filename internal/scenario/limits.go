@@ -19,9 +19,12 @@ type Limits struct {
 // BrowserLimits are those of a page.
 var BrowserLimits = Limits{Memory: 64 << 20, Where: "in a browser", Traced: true}
 
-// linkBytes is about what a run keeps for each pair of ranks that talk, which
-// outweighs the buffers when thousands of ranks all talk to each other.
-const linkBytes = 1 << 10
+// In a run too large to trace, the traffic can outweigh the buffers: every message
+// may be in flight at once, and each pair of ranks that talk is tallied.
+const (
+	messageBytes = 256
+	linkBytes    = 512
+)
 
 // admit refuses a plan that is past a limit, and says what would fit.
 func (l Limits) admit(p *Plan) error {
@@ -71,12 +74,12 @@ func (l Limits) excess(p *Plan) string {
 	if l.Traced && p.Ranks > trace.MaxRanks {
 		return fmt.Sprintf("%d ranks are more than the %d that a trace holds", p.Ranks, trace.MaxRanks)
 	}
+	if l.Traced && !p.Traceable() {
+		return fmt.Sprintf("the run has %d events or more, and a trace holds %d", p.leastEvents(), trace.MaxEvents)
+	}
 	if memory := p.memory(); memory > float64(l.Memory) {
 		return fmt.Sprintf("the run needs %s of memory, and the limit %s is %s",
 			sizes.Format(int(min(memory, math.MaxInt/2))), l.Where, sizes.Format(l.Memory))
-	}
-	if l.Traced && !p.Traceable() {
-		return fmt.Sprintf("the run has %d events or more, and a trace holds %d", p.leastEvents(), trace.MaxEvents)
 	}
 	return ""
 }
@@ -95,8 +98,8 @@ func (p *Plan) memory() (total float64) {
 	if p.Collective.OneSided { // each origin's data is packed on both sides
 		total += float64(p.Ranks) * float64(p.Count*p.Type.Size())
 	}
-	if p.Ranks > trace.MaxRanks {
-		total += linkBytes * float64(min(p.Cost().Messages, p.Ranks*p.Ranks))
+	if messages := p.Cost().Messages; !p.Traceable() {
+		total += messageBytes*float64(messages) + linkBytes*float64(min(messages, p.Ranks*p.Ranks))
 	}
 	return total
 }
