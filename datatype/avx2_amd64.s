@@ -1,0 +1,257 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// Every function here is LOOP around a few instructions that set Y0 = Y0 ⊕ Y1
+// in each lane, and that may use Y2, Y3 and these constants.
+#define ZEROS     Y11
+#define ONES      Y12 // every bit set, or -1 in a lane of any width
+#define SIGNS     Y13 // the top bit of each 64-bit lane
+#define LOW_BYTES Y14 // the low byte of each 16-bit lane
+
+#define STEP(COMBINE, at) \
+	VMOVDQU at(SI)(AX*1), Y0; \
+	VMOVDQU at(DX)(AX*1), Y1; \
+	COMBINE; \
+	VMOVDQU Y0, at(DI)(AX*1)
+
+// LOOP takes four vectors at a time and then single ones. AX counts the bytes done.
+#define LOOP(COMBINE) \
+	MOVQ     dst+0(FP), DI; \
+	MOVQ     left+8(FP), SI; \
+	MOVQ     right+16(FP), DX; \
+	MOVQ     n+24(FP), CX; \
+	VPXOR    ZEROS, ZEROS, ZEROS; \
+	VPCMPEQB ONES, ONES, ONES; \
+	VPSLLQ   $63, ONES, SIGNS; \
+	VPSRLW   $8, ONES, LOW_BYTES; \
+	XORL     AX, AX; \
+	MOVQ     CX, BX; \
+	ANDQ     $-128, BX; \
+	JZ       single; \
+	PCALIGN  $32; \
+four: \
+	STEP(COMBINE, 0); \
+	STEP(COMBINE, 32); \
+	STEP(COMBINE, 64); \
+	STEP(COMBINE, 96); \
+	ADDQ     $128, AX; \
+	CMPQ     AX, BX; \
+	JB       four; \
+single: \
+	CMPQ     AX, CX; \
+	JAE      done; \
+	STEP(COMBINE, 0); \
+	ADDQ     $32, AX; \
+	JMP      single; \
+done: \
+	VZEROUPPER; \
+	RET
+
+#define ONE(INSTRUCTION) INSTRUCTION Y1, Y0, Y0
+
+// AVX2 multiplies no bytes, so the even and the odd ones go as 16-bit lanes.
+#define PROD8 \
+	VPSRLW  $8, Y0, Y2; \
+	VPANDN  Y1, LOW_BYTES, Y3; \
+	VPMULLW Y3, Y2, Y2; \
+	VPMULLW Y1, Y0, Y0; \
+	VPAND   LOW_BYTES, Y0, Y0; \
+	VPOR    Y2, Y0, Y0
+
+// In 32-bit halves, the product modulo 2⁶⁴ is low·low + (high·low + low·high)·2³².
+#define PROD64 \
+	VPSRLQ   $32, Y0, Y2; \
+	VPSRLQ   $32, Y1, Y3; \
+	VPMULUDQ Y1, Y2, Y2; \
+	VPMULUDQ Y0, Y3, Y3; \
+	VPADDQ   Y3, Y2, Y2; \
+	VPSLLQ   $32, Y2, Y2; \
+	VPMULUDQ Y1, Y0, Y0; \
+	VPADDQ   Y2, Y0, Y0
+
+// ABOVE sets Y2 where Y0 > Y1. Flipping the signs makes that comparison unsigned.
+#define ABOVE_INT64 VPCMPGTQ Y1, Y0, Y2
+#define ABOVE_UINT64 \
+	VPXOR    SIGNS, Y0, Y2; \
+	VPXOR    SIGNS, Y1, Y3; \
+	VPCMPGTQ Y3, Y2, Y2
+
+#define PICK64(ABOVE, ifAbove, otherwise) \
+	ABOVE; \
+	VBLENDVPD Y2, ifAbove, otherwise, Y0
+
+// Given a NaN or two zeros, the processor's min and max return their second
+// operand, so both orders are taken. OR then keeps a NaN, and -0 over +0.
+#define MIN_FLOAT(MIN) \
+	MIN   Y1, Y0, Y2; \
+	MIN   Y0, Y1, Y0; \
+	VORPS Y2, Y0, Y0
+
+// AND keeps +0 over -0 but may spoil a NaN, so unordered lanes get every bit set, which is one.
+#define UNORDERED $3
+#define MAX_FLOAT(MAX, COMPARE) \
+	COMPARE UNORDERED, Y1, Y0, Y3; \
+	MAX     Y1, Y0, Y2; \
+	MAX     Y0, Y1, Y0; \
+	VANDPS  Y2, Y0, Y0; \
+	VORPS   Y3, Y0, Y0
+
+// A comparison gives -1 or 0, and a subtraction turns that into 0 or 1.
+#define LAND(EQUAL, SUBTRACT) \
+	EQUAL    ZEROS, Y0, Y0; \
+	EQUAL    ZEROS, Y1, Y1; \
+	VPOR     Y1, Y0, Y0; \
+	SUBTRACT ONES, Y0, Y0
+
+#define LOR(EQUAL, SUBTRACT) \
+	VPOR     Y1, Y0, Y0; \
+	EQUAL    ZEROS, Y0, Y0; \
+	SUBTRACT ONES, Y0, Y0
+
+#define LXOR(EQUAL, SUBTRACT) \
+	EQUAL    ZEROS, Y0, Y0; \
+	EQUAL    ZEROS, Y1, Y1; \
+	VPXOR    Y1, Y0, Y0; \
+	SUBTRACT Y0, ZEROS, Y0
+
+TEXT ·sum8(SB), NOSPLIT, $0-32
+	LOOP(ONE(VPADDB))
+
+TEXT ·sum16(SB), NOSPLIT, $0-32
+	LOOP(ONE(VPADDW))
+
+TEXT ·sum32(SB), NOSPLIT, $0-32
+	LOOP(ONE(VPADDD))
+
+TEXT ·sum64(SB), NOSPLIT, $0-32
+	LOOP(ONE(VPADDQ))
+
+TEXT ·sumFloat32(SB), NOSPLIT, $0-32
+	LOOP(ONE(VADDPS))
+
+TEXT ·sumFloat64(SB), NOSPLIT, $0-32
+	LOOP(ONE(VADDPD))
+
+TEXT ·prod8(SB), NOSPLIT, $0-32
+	LOOP(PROD8)
+
+TEXT ·prod16(SB), NOSPLIT, $0-32
+	LOOP(ONE(VPMULLW))
+
+TEXT ·prod32(SB), NOSPLIT, $0-32
+	LOOP(ONE(VPMULLD))
+
+TEXT ·prod64(SB), NOSPLIT, $0-32
+	LOOP(PROD64)
+
+TEXT ·prodFloat32(SB), NOSPLIT, $0-32
+	LOOP(ONE(VMULPS))
+
+TEXT ·prodFloat64(SB), NOSPLIT, $0-32
+	LOOP(ONE(VMULPD))
+
+TEXT ·minInt8(SB), NOSPLIT, $0-32
+	LOOP(ONE(VPMINSB))
+
+TEXT ·minInt16(SB), NOSPLIT, $0-32
+	LOOP(ONE(VPMINSW))
+
+TEXT ·minInt32(SB), NOSPLIT, $0-32
+	LOOP(ONE(VPMINSD))
+
+TEXT ·minInt64(SB), NOSPLIT, $0-32
+	LOOP(PICK64(ABOVE_INT64, Y1, Y0))
+
+TEXT ·minUint8(SB), NOSPLIT, $0-32
+	LOOP(ONE(VPMINUB))
+
+TEXT ·minUint16(SB), NOSPLIT, $0-32
+	LOOP(ONE(VPMINUW))
+
+TEXT ·minUint32(SB), NOSPLIT, $0-32
+	LOOP(ONE(VPMINUD))
+
+TEXT ·minUint64(SB), NOSPLIT, $0-32
+	LOOP(PICK64(ABOVE_UINT64, Y1, Y0))
+
+TEXT ·minFloat32(SB), NOSPLIT, $0-32
+	LOOP(MIN_FLOAT(VMINPS))
+
+TEXT ·minFloat64(SB), NOSPLIT, $0-32
+	LOOP(MIN_FLOAT(VMINPD))
+
+TEXT ·maxInt8(SB), NOSPLIT, $0-32
+	LOOP(ONE(VPMAXSB))
+
+TEXT ·maxInt16(SB), NOSPLIT, $0-32
+	LOOP(ONE(VPMAXSW))
+
+TEXT ·maxInt32(SB), NOSPLIT, $0-32
+	LOOP(ONE(VPMAXSD))
+
+TEXT ·maxInt64(SB), NOSPLIT, $0-32
+	LOOP(PICK64(ABOVE_INT64, Y0, Y1))
+
+TEXT ·maxUint8(SB), NOSPLIT, $0-32
+	LOOP(ONE(VPMAXUB))
+
+TEXT ·maxUint16(SB), NOSPLIT, $0-32
+	LOOP(ONE(VPMAXUW))
+
+TEXT ·maxUint32(SB), NOSPLIT, $0-32
+	LOOP(ONE(VPMAXUD))
+
+TEXT ·maxUint64(SB), NOSPLIT, $0-32
+	LOOP(PICK64(ABOVE_UINT64, Y0, Y1))
+
+TEXT ·maxFloat32(SB), NOSPLIT, $0-32
+	LOOP(MAX_FLOAT(VMAXPS, VCMPPS))
+
+TEXT ·maxFloat64(SB), NOSPLIT, $0-32
+	LOOP(MAX_FLOAT(VMAXPD, VCMPPD))
+
+TEXT ·land8(SB), NOSPLIT, $0-32
+	LOOP(LAND(VPCMPEQB, VPSUBB))
+
+TEXT ·land16(SB), NOSPLIT, $0-32
+	LOOP(LAND(VPCMPEQW, VPSUBW))
+
+TEXT ·land32(SB), NOSPLIT, $0-32
+	LOOP(LAND(VPCMPEQD, VPSUBD))
+
+TEXT ·land64(SB), NOSPLIT, $0-32
+	LOOP(LAND(VPCMPEQQ, VPSUBQ))
+
+TEXT ·lor8(SB), NOSPLIT, $0-32
+	LOOP(LOR(VPCMPEQB, VPSUBB))
+
+TEXT ·lor16(SB), NOSPLIT, $0-32
+	LOOP(LOR(VPCMPEQW, VPSUBW))
+
+TEXT ·lor32(SB), NOSPLIT, $0-32
+	LOOP(LOR(VPCMPEQD, VPSUBD))
+
+TEXT ·lor64(SB), NOSPLIT, $0-32
+	LOOP(LOR(VPCMPEQQ, VPSUBQ))
+
+TEXT ·lxor8(SB), NOSPLIT, $0-32
+	LOOP(LXOR(VPCMPEQB, VPSUBB))
+
+TEXT ·lxor16(SB), NOSPLIT, $0-32
+	LOOP(LXOR(VPCMPEQW, VPSUBW))
+
+TEXT ·lxor32(SB), NOSPLIT, $0-32
+	LOOP(LXOR(VPCMPEQD, VPSUBD))
+
+TEXT ·lxor64(SB), NOSPLIT, $0-32
+	LOOP(LXOR(VPCMPEQQ, VPSUBQ))
+
+TEXT ·band(SB), NOSPLIT, $0-32
+	LOOP(ONE(VPAND))
+
+TEXT ·bor(SB), NOSPLIT, $0-32
+	LOOP(ONE(VPOR))
+
+TEXT ·bxor(SB), NOSPLIT, $0-32
+	LOOP(ONE(VPXOR))
