@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -34,10 +35,14 @@ func (f *switchFlag) Decode(ctx *kong.DecodeContext) error {
 	return nil
 }
 
-// newScenarioFlags returns a pointer to a struct with a flag for each scenario key.
-func newScenarioFlags() any {
+// newScenarioFlags returns a pointer to a struct with a flag for each scenario
+// key, except those named.
+func newScenarioFlags(except ...string) any {
 	var fields []reflect.StructField
 	for i, key := range scenario.Keys() {
+		if slices.Contains(except, key.Name) {
+			continue
+		}
 		name, kind := strings.ReplaceAll(key.Name, "_", "-"), reflect.TypeFor[valueFlag]()
 		tag := fmt.Sprintf(`name:%q help:%q group:%q`, name, key.Help, cmp.Or(key.Group, "Scenario"))
 		if key.Switch {

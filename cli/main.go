@@ -27,6 +27,7 @@ func Main() {
 type commands struct {
 	Serve serveCommand `cmd:"" default:"withargs" help:"Serve the site and open it. This is the default."`
 	Run   runCommand   `cmd:"" help:"Run a scenario and print its step table."`
+	Bench benchCommand `cmd:"" help:"Time collectives."`
 	List  listCommand  `cmd:"" help:"List the collectives' algorithms."`
 }
 
@@ -62,7 +63,7 @@ func (c *console) printJSON(value any) error {
 
 func execute(ctx context.Context, args []string, in io.Reader, out, errs io.Writer) int {
 	c := &console{ctx: ctx, in: in, out: out, errors: errs, json: slices.Contains(args, "--json") || slices.Contains(args, "--json=true")}
-	all, helped := commands{Run: newRunCommand()}, false
+	all, helped := commands{Run: newRunCommand(), Bench: newBenchCommand()}, false
 	parser := kong.Must(&all,
 		kong.Name("ranklab"), kong.Description("Learn MPI's collectives by running them."),
 		kong.Writers(out, errs), kong.Exit(func(int) { helped = true }), kong.WithHyphenPrefixedParameters(true))

@@ -58,13 +58,13 @@ func (l Limits) largest(s Scenario, tooMany int, set func(*Scenario, int)) int {
 	return sort.Search(tooMany, func(n int) bool {
 		s := s
 		set(&s, n+1)
-		p, _ := s.outline()
+		p, _ := s.Outline()
 		if p == nil {
 			return false
 		}
 		if p.Choice.Entry == nil { // a need that is unmet at just this size says nothing of the limit
 			s.Algorithm = ""
-			p, _ = s.outline()
+			p, _ = s.Outline()
 		}
 		return p.Choice.Entry == nil || l.excess(p) != ""
 	})
@@ -77,15 +77,15 @@ func (l Limits) excess(p *Plan) string {
 	if l.Traced && !p.Traceable() {
 		return fmt.Sprintf("the run has %d events or more, and a trace holds %d", p.leastEvents(), trace.MaxEvents)
 	}
-	if memory := p.memory(); memory > float64(l.Memory) {
+	if memory := p.Memory(); memory > float64(l.Memory) {
 		return fmt.Sprintf("the run needs %s of memory, and the limit %s is %s",
 			sizes.Format(int(min(memory, math.MaxInt/2))), l.Where, sizes.Format(l.Memory))
 	}
 	return ""
 }
 
-// memory is the bytes of the ranks' send and receive buffers, gaps included.
-func (p *Plan) memory() (total float64) {
+// Memory is the bytes of the ranks' send and receive buffers, gaps included.
+func (p *Plan) Memory() (total float64) {
 	for rank := range p.Ranks {
 		for _, count := range []int{p.Collective.sends(p, rank), p.Collective.gets(p, rank)} {
 			span, _, err := p.stored.Span(max(count, 0))

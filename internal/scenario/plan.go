@@ -36,7 +36,7 @@ type Plan struct {
 // Plan checks the scenario. Any error is the scenario's fault, and nothing large
 // is allocated before the limits are known to hold.
 func (s Scenario) Plan(limits Limits) (*Plan, error) {
-	p, err := s.outline()
+	p, err := s.Outline()
 	if err != nil {
 		return nil, err
 	}
@@ -53,8 +53,8 @@ func (s Scenario) Plan(limits Limits) (*Plan, error) {
 	return p, p.readInputs(s.Inputs)
 }
 
-// outline is all of a plan but its inputs.
-func (s Scenario) outline() (*Plan, error) {
+// Outline is all of a plan but its inputs. It allocates no buffer and knows no limit.
+func (s Scenario) Outline() (*Plan, error) {
 	p := &Plan{Scenario: s, Root: s.Root, InPlace: s.InPlace, Ranks: valueOr(s.Ranks, 4), Settings: coll.Settings{
 		Algorithm: s.Algorithm, SegmentBytes: int(s.SegmentBytes), Fanout: s.Fanout, Radix: s.Radix, RanksPerNode: s.RanksPerNode,
 		Tree: s.Tree, SendWindow: s.SendWindow, RecvWindow: s.RecvWindow, SyncSends: s.SyncSends,

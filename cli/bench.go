@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/ranklab/ranklab/coll"
+	"github.com/ranklab/ranklab/internal/launch"
+	"github.com/ranklab/ranklab/internal/scenario"
+	"github.com/ranklab/ranklab/internal/sizes"
+	"github.com/ranklab/ranklab/internal/timing"
+)
+
+type benchCommand struct {
+	Collectives []string      `arg:"" sep:"none" help:"The collectives to time, such as allreduce,bcast."`
+	Ranks       *int          `short:"n" placeholder:"N" help:"The number of ranks (default 2)."`
+	Sizes       sizesFlag     `placeholder:"LIST" help:"The bytes in a vector, or in a block where each rank has one, such as 8,1KiB (default 8 B to 16 MiB)."`
+	Algorithm   []string      `sep:"none" placeholder:"LIST" help:"One algorithm, or several or all to compare them (default auto)."`
+	Transport   string        `default:"inproc" help:"What carries the messages: inproc, relay, or sim for the cost model's times."`
+	JSON        bool          `xor:"format" help:"Print one JSON object for each result."`
+	CSV         bool          `xor:"format" help:"Print comma-separated values."`
+	Timeout     time.Duration `placeholder:"D" help:"Stop after this long, such as 30s."`
+	MaxMemory   string        `default:"4GiB" placeholder:"SIZE" help:"Refuse a size whose buffers need more (default 4GiB)."`
+
+	kong.Plugins // the scenario's keys that the method leaves open
+}
+
+// sizesFlag puts together a list that the shell has cut up, such as 8 64 1 KiB.
+type sizesFlag string
+
+func (f *sizesFlag) Decode(ctx *kong.DecodeContext) error {
+	for more := true; more; {
+		var word string
+		if err := ctx.Scan.PopValueInto("sizes", &word); err != nil {
+			return err
+		}
+		*f += sizesFlag(" " + word)
+		next, _, _ := strings.Cut(fmt.Sprint(ctx.Scan.Peek().Value), ",")
+		_, notUnit := sizes.Parse("1" + next)
+		more = next != "" && (unicode.IsDigit(rune(next[0])) || notUnit == nil)
+	}
+	return nil
+}
+
+func newBenchCommand() benchCommand {
+	return benchCommand{Plugins: kong.Plugins{newScenarioFlags(
+		"collective", "algorithm", "ranks", "type", "count", "counts", "op", "commutative",
+		"root", "in_place", "groups", "target_type", "target_count", "inputs")}}
+}
+
+func (b *benchCommand) Run(c *console) error {
+	// The flags that run has too mean the same here.
+	shared := runCommand{Transport: b.Transport, Timeout: b.Timeout, MaxMemory: b.MaxMemory, Plugins: b.Plugins}
+	limits, err := shared.checkFlags()
+	if err != nil {
+		return badInput{err}
+	}
+	sweep, err := b.sweep(shared.Transport)
+	if err != nil {
+		return badInput{err}
+	}
+	cases, err := sweep.Cases(limits)
+	if err != nil {
+		return badInput{err}
+	}
+	world, err := shared.world(cases[0].Plan)
+	if err != nil {
+		return badInput{err}
+	}
+	ctx := c.ctx
+	if b.Timeout > 0 {
+		var cancel func()
+		ctx, cancel = context.WithTimeoutCause(ctx, b.Timeout, fmt.Errorf("the benchmark took longer than --timeout %s", b.Timeout))
+		defer cancel()
+	}
+	printer, bar := b.printer(c, shared.Transport, sweep.Compares()), newProgressBar(c.errors, cases)
+	done := 0
+	bar.draw(done)
+	failure := coll.Run(ctx, world.Size(), func(comm *coll.Comm) error {
+		return timing.Measure(comm, cases, func(result timing.Result) error {
+			done++
+			bar.erase()
+			defer bar.draw(done)
+			return printer.add(result)
+		})
+	}, launch.On(world, nil))
+	bar.erase()
+	return errors.Join(failure, printer.flush())
+}
+
+func (b *benchCommand) sweep(transport string) (timing.Sweep, error) {
+	sweep := timing.Sweep{
+		Collectives: strings.Join(b.Collectives, " "), Algorithms: strings.Join(b.Algorithm, " "), Sizes: string(b.Sizes),
+		Base: scenario.Scenario{Ranks: b.Ranks}, Simulated: transport == "sim",
+	}
+	return sweep, applyFlags(b.Plugins[0], &sweep.Base)
+}

@@ -1,0 +1,129 @@
+// Package timing times collectives on float64 and sum. A [Sweep] is checked into
+// cases, and every rank of a world passes those to [Measure].
+package timing
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+
+	"github.com/ranklab/ranklab/coll"
+	"github.com/ranklab/ranklab/datatype"
+)
+
+const (
+	batches      = 5
+	batchSeconds = 0.02
+	warmUpCalls  = 4
+	fewestCalls  = 3
+	mostCalls    = 20000
+	// Virtual time has no jitter to average out, and is slow to compute.
+	mostSimulatedCalls = 50
+)
+
+// Result is the time of one case, and the bandwidths that follow from it.
+type Result struct {
+	Collective string  `json:"collective"`
+	Algorithm  string  `json:"algorithm"`
+	Ranks      int     `json:"ranks"`
+	Bytes      int     `json:"bytes"`
+	Usec       float64 `json:"usec"`
+	Algbw      float64 `json:"algbw"` // GB/s
+	Busbw      float64 `json:"busbw"`
+	Simulated  bool    `json:"simulated"` // the time is the cost model's
+}
+
+// Measure times the cases in turn. Every rank calls it with the same cases, and
+// rank 0 calls report after each, while nothing is being timed.
+func Measure(c *coll.Comm, cases []Case, report func(Result) error) error {
+	for _, k := range cases {
+		if c.Rank() == 0 {
+			runtime.GC() // or the last case's buffers might be collected during this one
+		}
+		if err := c.Barrier(); err != nil {
+			return err
+		}
+		seconds, err := k.medianSeconds(c)
+		if err != nil {
+			return err
+		}
+		if c.Rank() == 0 {
+			if err := report(k.result(seconds)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// medianSeconds warms up, sizes a batch, and returns the median batch's figure.
+func (k Case) medianSeconds(c *coll.Comm) (float64, error) {
+	w, err := k.workload(c.Using(k.Plan.Settings))
+	if err != nil {
+		return 0, err
+	}
+	if _, err := batch(c, w.call, warmUpCalls); err != nil {
+		return 0, err
+	}
+	clear(w.out) // so that the check is of the later calls
+	estimate, err := batch(c, w.call, warmUpCalls)
+	if err != nil {
+		return 0, err
+	}
+	calls := k.callsInBatch(estimate)
+	var means [batches]float64
+	for i := range means {
+		if means[i], err = batch(c, w.call, calls); err != nil {
+			return 0, err
+		}
+	}
+	if err := w.check(warmUpCalls + batches*calls); err != nil {
+		return 0, fmt.Errorf("%s gave a wrong result: %w", k, err)
+	}
+	slices.Sort(means[:])
+	return means[batches/2], c.Barrier() // no time is reported until every rank has checked
+}
+
+func (k Case) callsInBatch(secondsEach float64) int {
+	most := float64(mostCalls)
+	if k.simulated {
+		most = mostSimulatedCalls
+	}
+	return int(max(fewestCalls, min(most, batchSeconds/secondsEach)))
+}
+
+// batch times each call alone after a barrier, and returns the slowest rank's mean.
+func batch(c *coll.Comm, call func() error, calls int) (float64, error) {
+	total := 0.0
+	for range calls {
+		if err := c.Barrier(); err != nil {
+			return 0, err
+		}
+		start := c.Now()
+		err := call()
+		total += c.Now() - start
+		if err != nil {
+			return 0, err
+		}
+	}
+	mean := []float64{total / float64(calls)}
+	err := c.Allreduce(coll.InPlace, datatype.Of(mean), datatype.Max)
+	return mean[0], err
+}
+
+// result gives the bandwidths as nccl-tests defines them.
+func (k Case) result(seconds float64) Result {
+	r := Result{Collective: k.Collective(), Algorithm: k.Algorithm(), Ranks: k.Plan.Ranks, Bytes: k.Bytes, Usec: 1e6 * seconds, Simulated: k.simulated}
+	if seconds == 0 { // a lone simulated rank takes no time
+		return r
+	}
+	ranks, bytes, busFactor := float64(r.Ranks), float64(r.Bytes), 1.0
+	if p := patterns[r.Collective]; p.blockForEachRank() {
+		bytes, busFactor = bytes*ranks, (ranks-1)/ranks
+	} else if r.Collective == "allreduce" {
+		busFactor = 2 * (ranks - 1) / ranks
+	}
+	r.Algbw = bytes / seconds / 1e9
+	r.Busbw = r.Algbw * busFactor
+	return r
+}

@@ -1,0 +1,206 @@
+package timing
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sort"
+	"strings"
+	"unicode"
+
+	"github.com/ranklab/ranklab/coll"
+	"github.com/ranklab/ranklab/internal/names"
+	"github.com/ranklab/ranklab/internal/scenario"
+	"github.com/ranklab/ranklab/internal/sizes"
+)
+
+// Sweep is a benchmark as it was asked for. Its lists take commas or spaces.
+type Sweep struct {
+	Collectives string
+	Algorithms  string // names, or "all"; empty for auto
+	Sizes       string // empty for those of 8 B to 16 MiB that can run
+	// Base gives the ranks (2 by default), the algorithms' settings, the device
+	// and the simulator's machine.
+	Base      scenario.Scenario
+	Simulated bool
+}
+
+var defaultSizes = []int{8, 64, 512, 4 << 10, 32 << 10, 256 << 10, 2 << 20, 16 << 20}
+
+// Case is one algorithm at one size.
+type Case struct {
+	Plan *scenario.Plan
+	// Bytes is the size of the call's count: one rank's block where each rank has
+	// a block, and otherwise the whole vector.
+	Bytes int
+
+	simulated bool
+}
+
+// Collective is the name of the case's collective.
+func (k Case) Collective() string { return k.Plan.Collective.Name }
+
+// Algorithm is the name of the algorithm that will run.
+func (k Case) Algorithm() string { return k.Plan.Choice.Entry.Name }
+
+func (k Case) String() string {
+	if k.Plan.Collective.NoData {
+		return fmt.Sprintf("%s by %s", k.Collective(), k.Algorithm())
+	}
+	return fmt.Sprintf("%s of %s by %s", k.Collective(), sizes.Format(k.Bytes), k.Algorithm())
+}
+
+// Compares reports whether the sweep asks for more than one algorithm.
+func (s Sweep) Compares() bool { return s.wantsAll() || len(split(s.Algorithms)) > 1 }
+
+func (s Sweep) wantsAll() bool { return names.Fold(s.Algorithms) == "all" }
+
+// Cases checks the sweep and lists its cases by collective, size and algorithm.
+// Any error is the sweep's fault, and no buffer has been allocated.
+func (s Sweep) Cases(limits scenario.Limits) (cases []Case, err error) {
+	lengths := defaultSizes
+	if s.Sizes != "" {
+		if lengths, err = parseSizes(s.Sizes); err != nil {
+			return nil, err
+		}
+	}
+	s.Base.Type, s.Base.Ranks = "float64", cmp.Or(s.Base.Ranks, new(2))
+	for _, name := range split(s.Collectives) {
+		collective, err := scenario.Find(name)
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(cases, func(k Case) bool { return k.Plan.Collective == collective }) {
+			continue
+		}
+		more, err := s.casesOf(collective, lengths, limits)
+		if err != nil {
+			return nil, err
+		}
+		cases = append(cases, more...)
+	}
+	if len(cases) == 0 {
+		return nil, errors.New("no collective is named; name one or several, such as allreduce,bcast")
+	}
+	return cases, nil
+}
+
+func (s Sweep) casesOf(collective *scenario.Collective, lengths []int, limits scenario.Limits) (cases []Case, err error) {
+	s.Base.Collective = collective.Name
+	if collective.NoData {
+		lengths = []int{0}
+	}
+	// What was not asked for by name is left out where it can't run.
+	var firstRefusal error
+	for _, bytes := range lengths {
+		first := len(cases)
+		for _, algorithm := range s.algorithmsOf(collective.Name) {
+			k, err := s.newCase(algorithm, bytes)
+			optional := s.Sizes == "" || s.wantsAll() && err != nil
+			if err == nil {
+				err = s.admit(k, limits)
+			}
+			switch {
+			case err != nil && !optional:
+				return nil, err
+			case err != nil:
+				firstRefusal = cmp.Or(firstRefusal, err)
+			case !slices.ContainsFunc(cases[first:], func(other Case) bool { return other.Algorithm() == k.Algorithm() }):
+				cases = append(cases, k)
+			}
+		}
+	}
+	if len(cases) == 0 {
+		return nil, firstRefusal
+	}
+	return cases, s.checkEachRuns(lengths)
+}
+
+// checkEachRuns refuses a named algorithm that runs at none of the sizes.
+func (s Sweep) checkEachRuns(lengths []int) error {
+	if s.wantsAll() {
+		return nil
+	}
+	for _, algorithm := range split(s.Algorithms) {
+		var refusal error
+		if !slices.ContainsFunc(lengths, func(bytes int) bool {
+			_, refusal = s.newCase(algorithm, bytes)
+			return refusal == nil
+		}) {
+			return refusal
+		}
+	}
+	return nil
+}
+
+func (s Sweep) algorithmsOf(collective string) (algorithms []string) {
+	if !s.wantsAll() {
+		if algorithms = split(s.Algorithms); len(algorithms) == 0 {
+			return []string{"auto"}
+		}
+		return algorithms
+	}
+	for _, entry := range coll.Catalogue() {
+		if entry.Collective == collective {
+			algorithms = append(algorithms, entry.Name)
+		}
+	}
+	return algorithms
+}
+
+func (s Sweep) newCase(algorithm string, bytes int) (Case, error) {
+	s.Base.Algorithm, s.Base.Count = algorithm, new(bytes/elementBytes)
+	plan, err := s.Base.Outline()
+	return Case{plan, bytes, s.Simulated}, err
+}
+
+// admit refuses a case whose buffers are past the limit, and says what would fit.
+func (s Sweep) admit(k Case, limits scenario.Limits) error {
+	memory := k.Plan.Memory()
+	if memory <= float64(limits.Memory) {
+		return nil
+	}
+	excess := fmt.Sprintf("%s on %s needs %s of memory, and the limit %s is %s", k, scenario.Counted(k.Plan.Ranks, "rank"),
+		sizes.Format(int(min(memory, math.MaxInt/2))), limits.Where, sizes.Format(limits.Memory))
+	most := sort.Search(k.Bytes/elementBytes, func(n int) bool {
+		smaller, err := s.newCase(k.Algorithm(), (n+1)*elementBytes)
+		return err == nil && smaller.Plan.Memory() > float64(limits.Memory)
+	})
+	if most == 0 {
+		return fmt.Errorf("%s; use fewer ranks", excess)
+	}
+	return fmt.Errorf("%s; the largest size that fits is %d bytes", excess, most*elementBytes)
+}
+
+func split(list string) []string {
+	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+}
+
+// parseSizes reads a list such as "8, 1KiB 16 MiB" into ascending order.
+func parseSizes(list string) (lengths []int, err error) {
+	const largest = 1 << 40
+	words := split(list)
+	for i := 0; i < len(words); i++ {
+		text := words[i]
+		if i+1 < len(words) && unicode.IsLetter(rune(words[i+1][0])) {
+			if _, err := sizes.Parse(text + words[i+1]); err == nil {
+				text, i = text+words[i+1], i+1
+			}
+		}
+		bytes, err := sizes.Parse(text)
+		if err != nil {
+			return nil, err
+		}
+		if bytes < elementBytes || bytes > largest || bytes%elementBytes != 0 {
+			return nil, fmt.Errorf("the data is float64, so a size is a multiple of 8 from 8 B to 1 TiB, not %s", names.Quote(text))
+		}
+		lengths = append(lengths, bytes)
+	}
+	if len(lengths) == 0 {
+		return nil, errors.New("the list of sizes is empty; write it like 8,1KiB,1MiB")
+	}
+	slices.Sort(lengths)
+	return slices.Compact(lengths), nil
+}

@@ -1,0 +1,106 @@
+package timing
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ranklab/ranklab/coll"
+	"github.com/ranklab/ranklab/internal/launch"
+	"github.com/ranklab/ranklab/internal/scenario"
+	"github.com/ranklab/ranklab/internal/transport/sim"
+)
+
+var testLimits = scenario.Limits{Memory: 64 << 20, Where: "in a test"}
+
+func init() {
+	coll.Register(coll.Scan, func(c *coll.Call, sbuf, rbuf coll.Buf, _ coll.Op) { c.Copy(rbuf, sbuf) },
+		coll.Entry{Name: "selfish", Cost: func(coll.Shape) coll.Cost { return coll.Cost{} }})
+}
+
+func simulate(t *testing.T, s Sweep) (results []Result, err error) {
+	t.Helper()
+	s.Simulated = true
+	cases, err := s.Cases(testLimits)
+	if err != nil {
+		t.Fatal(err)
+	}
+	plan := cases[0].Plan
+	err = coll.Run(t.Context(), plan.Ranks, func(c *coll.Comm) error {
+		return Measure(c, cases, func(r Result) error { results = append(results, r); return nil })
+	}, launch.On(sim.New(plan.Ranks, plan.Machine), nil))
+	return results, err
+}
+
+func near(got, want float64) bool { return math.Abs(got-want) <= 1e-6*want }
+
+func TestEveryCollectiveIsTimedAndRight(t *testing.T) {
+	for _, collective := range scenario.Collectives {
+		results, err := simulate(t, Sweep{Collectives: collective.Name, Sizes: "1000", Base: scenario.Scenario{Ranks: new(3)}})
+		if err != nil || len(results) != 1 || results[0].Usec <= 0 {
+			t.Errorf("%s: %v, %v", collective.Name, results, err)
+		}
+	}
+}
+
+func TestOnlyTheCallIsTimedAndBandwidthsFollow(t *testing.T) {
+	const m, alpha, beta, gamma = 8192, 1, 1e-4, 1e-4 // the default machine, in µs
+	for _, want := range []struct {
+		collective, algorithm  string
+		usec, bytes, busFactor float64
+	}{
+		{"bcast", "binomial", 2 * (alpha + m*beta), m, 1},
+		{"allreduce", "recursive-doubling", 2 * (alpha + m*beta + m*gamma), m, 1.5},
+		{"allgather", "ring", 3 * (alpha + m*beta), 4 * m, 0.75},
+	} {
+		results, err := simulate(t, Sweep{Collectives: want.collective, Algorithms: want.algorithm, Sizes: "8KiB", Base: scenario.Scenario{Ranks: new(4)}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		algbw := want.bytes / want.usec / 1e3
+		if r := results[0]; !near(r.Usec, want.usec) || !near(r.Algbw, algbw) || !near(r.Busbw, algbw*want.busFactor) || !r.Simulated {
+			t.Errorf("got %+v, want %+v", r, want)
+		}
+	}
+}
+
+func TestAWrongResultHasNoTime(t *testing.T) {
+	results, err := simulate(t, Sweep{Collectives: "scan", Algorithms: "selfish", Sizes: "8"})
+	if len(results) > 0 || err == nil || !strings.Contains(err.Error(), "scan of 8 B by selfish gave a wrong result: element 0 is 101, not 102") {
+		t.Errorf("%v, %v", results, err)
+	}
+}
+
+func TestABatchLastsAFiftiethOfASecond(t *testing.T) {
+	for seconds, want := range map[float64]int{0: 20000, 1e-7: 20000, 3e-5: 666, 1: 3} {
+		if got := (Case{}).callsInBatch(seconds); got != want {
+			t.Errorf("%d calls of %g s, want %d", got, seconds, want)
+		}
+	}
+}
+
+func TestWhatWasNotNamedIsLeftOutWhereItCannotRun(t *testing.T) {
+	cases, err := Sweep{Collectives: "allgather", Algorithms: "all", Base: scenario.Scenario{Ranks: new(3)}}.Cases(testLimits)
+	if err != nil {
+		t.Fatal(err)
+	}
+	has := func(algorithm string) bool {
+		return slices.ContainsFunc(cases, func(k Case) bool { return k.Algorithm() == algorithm })
+	}
+	if last := cases[len(cases)-1]; last.Bytes != 2<<20 || !has("ring") || has("two-proc") {
+		t.Error(cases)
+	}
+}
+
+func TestCompareFindsCrossovers(t *testing.T) {
+	c := Compare([]Result{
+		{Algorithm: "tree", Bytes: 8, Usec: 1},
+		{Algorithm: "ring", Bytes: 64, Usec: 2}, {Algorithm: "tree", Bytes: 64, Usec: 2},
+		{Algorithm: "ring", Bytes: 512, Usec: 3}, {Algorithm: "tree", Bytes: 512, Usec: 4},
+	})
+	if c.Rows[0].Results[1] != nil || c.Rows[1].Overtaken != "" || c.Rows[1].Fastest != 0 ||
+		c.Rows[2].Overtaken != "tree" || c.Algorithms[c.Rows[2].Fastest] != "ring" {
+		t.Errorf("%+v", c)
+	}
+}

@@ -1,0 +1,154 @@
+package timing
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ranklab/ranklab/coll"
+	"github.com/ranklab/ranklab/datatype"
+)
+
+const (
+	elementBytes = 8
+	root         = 0
+	target       = 1 // of an accumulate
+)
+
+// place is one rank's part in a case whose blocks have n elements.
+type place struct{ rank, ranks, n int }
+
+// extent is how many blocks one of a rank's buffers holds.
+type extent int
+
+const (
+	none extent = iota
+	one
+	oneAtRoot
+	oneAfterRankZero
+	oneAtTarget
+	all
+	allAtRoot
+)
+
+func (e extent) elements(p place) int {
+	switch {
+	case e == one, e == oneAtRoot && p.rank == root, e == oneAfterRankZero && p.rank > 0, e == oneAtTarget && p.rank == target:
+		return p.n
+	case e == all, e == allAtRoot && p.rank == root:
+		return p.n * p.ranks
+	}
+	return 0
+}
+
+// pattern is the shape of a collective's buffers, and its definition.
+type pattern struct {
+	in, out extent
+	want    func(p place, i int) float64 // element i of the rank's result
+}
+
+func (p pattern) blockForEachRank() bool { return p.in >= all || p.out >= all }
+
+// input is element i of a rank's data. Whole numbers add exactly in any order.
+func input(rank, i int) float64 { return float64(i%97 + 1 + 100*rank) }
+
+// sumBelow is the sum of element i over the ranks before end.
+func sumBelow(end, i int) float64 { return float64(end)*input(0, i) + float64(50*end*(end-1)) }
+
+var (
+	scattered  = pattern{allAtRoot, one, func(p place, i int) float64 { return input(root, p.rank*p.n+i) }}
+	gathered   = pattern{one, allAtRoot, func(p place, i int) float64 { return input(i/p.n, i%p.n) }}
+	shared     = pattern{one, all, gathered.want}
+	transposed = pattern{all, all, func(p place, i int) float64 { return input(i/p.n, p.rank*p.n+i%p.n) }}
+	reduced    = pattern{one, oneAtRoot, func(p place, i int) float64 { return sumBelow(p.ranks, i) }}
+	dealtSums  = pattern{all, one, func(p place, i int) float64 { return sumBelow(p.ranks, p.rank*p.n+i) }}
+
+	patterns = map[string]pattern{
+		"barrier": {},
+		"bcast":   {oneAtRoot, oneAfterRankZero, func(_ place, i int) float64 { return input(root, i) }},
+		"scatter": scattered, "scatterv": scattered,
+		"gather": gathered, "gatherv": gathered,
+		"allgather": shared, "allgatherv": shared,
+		"alltoall": transposed, "alltoallv": transposed,
+		"reduce_scatter_block": dealtSums, "reduce_scatter": dealtSums,
+		"reduce":     reduced,
+		"allreduce":  {one, one, reduced.want},
+		"scan":       {one, one, func(p place, i int) float64 { return sumBelow(p.rank+1, i) }},
+		"exscan":     {one, one, func(p place, i int) float64 { return sumBelow(p.rank, i) }},
+		"accumulate": {one, oneAtTarget, func(p place, i int) float64 { return sumBelow(p.ranks, i) - input(target, i) }},
+	}
+)
+
+// workload is a rank's call with its arguments made beforehand.
+type workload struct {
+	call  func() error
+	out   []float64
+	check func(calls int) error // compares out with what so many calls should leave
+}
+
+func (k Case) workload(c *coll.Comm) (workload, error) {
+	shape, p := patterns[k.Collective()], place{c.Rank(), c.Size(), k.Bytes / elementBytes}
+	in, out := make([]float64, shape.in.elements(p)), make([]float64, shape.out.elements(p))
+	for i := range in {
+		in[i] = input(p.rank, i)
+	}
+	call, err := k.bind(c, p, datatype.Of(in), datatype.Of(out))
+	return workload{call, out, func(calls int) error {
+		times := 1.0
+		if k.Plan.Collective.OneSided { // each call adds to the last
+			times = float64(calls)
+		}
+		for i, got := range out {
+			if want := times * shape.want(p, i); got != want {
+				return fmt.Errorf("element %d is %v, not %v", i, got, want)
+			}
+		}
+		return nil
+	}}, err
+}
+
+// bind returns a function that makes the collective's public call, and no more.
+func (k Case) bind(c *coll.Comm, p place, in, out datatype.Buffer) (func() error, error) {
+	var even coll.Layout
+	if k.Plan.Collective.CountDepth > 0 {
+		even.Counts = slices.Repeat([]int{p.n}, p.ranks)
+	}
+	if k.Plan.Collective.OneSided {
+		return bindAccumulate(c, p, in, out)
+	}
+	if k.Collective() == "bcast" && p.rank == root {
+		out = in
+	}
+	return map[string]func() error{
+		"barrier":              c.Barrier,
+		"bcast":                func() error { return c.Bcast(out, root) },
+		"scatter":              func() error { return c.Scatter(in, out, root) },
+		"scatterv":             func() error { return c.Scatterv(in, even, out, root) },
+		"gather":               func() error { return c.Gather(in, out, root) },
+		"gatherv":              func() error { return c.Gatherv(in, out, even, root) },
+		"allgather":            func() error { return c.Allgather(in, out) },
+		"allgatherv":           func() error { return c.Allgatherv(in, out, even) },
+		"alltoall":             func() error { return c.Alltoall(in, out) },
+		"alltoallv":            func() error { return c.Alltoallv(in, even, out, even) },
+		"reduce":               func() error { return c.Reduce(in, out, datatype.Sum, root) },
+		"allreduce":            func() error { return c.Allreduce(in, out, datatype.Sum) },
+		"scan":                 func() error { return c.Scan(in, out, datatype.Sum) },
+		"exscan":               func() error { return c.Exscan(in, out, datatype.Sum) },
+		"reduce_scatter_block": func() error { return c.ReduceScatterBlock(in, out, datatype.Sum) },
+		"reduce_scatter":       func() error { return c.ReduceScatter(in, out, even.Counts, datatype.Sum) },
+	}[k.Collective()], nil
+}
+
+// bindAccumulate includes the fence, without which nothing is sent.
+func bindAccumulate(c *coll.Comm, p place, in, out datatype.Buffer) (func() error, error) {
+	window, err := c.Window(out)
+	if err != nil || p.rank == target {
+		return window.Fence, err
+	}
+	into := coll.Target{Rank: target, Type: datatype.Float64, Count: p.n}
+	return func() error {
+		if err := window.Accumulate(in, into, datatype.Sum); err != nil {
+			return err
+		}
+		return window.Fence()
+	}, nil
+}
