@@ -9,44 +9,66 @@
 #define SIGNS     Y13 // the top bit of each 64-bit lane
 #define LOW_BYTES Y14 // the low byte of each 16-bit lane
 
-#define STEP(COMBINE, at) \
-	VMOVDQU at(SI)(AX*1), Y0; \
-	VMOVDQU at(DX)(AX*1), Y1; \
+// STEP combines what lies at byte AX+at.
+#define STEP(LOAD, COMBINE, STORE, at) \
+	LOAD  at(SI)(AX*1), Y0; \
+	LOAD  at(DX)(AX*1), Y1; \
 	COMBINE; \
-	VMOVDQU Y0, at(DI)(AX*1)
+	STORE, at(DI)(AX*1)
 
-// LOOP takes four vectors at a time and then single ones. AX counts the bytes done.
+#define FOUR_STEPS(COMBINE, STORE) \
+	STEP(VMOVDQU, COMBINE, STORE, 0); \
+	STEP(VMOVDQU, COMBINE, STORE, 32); \
+	STEP(VMOVDQU, COMBINE, STORE, 64); \
+	STEP(VMOVDQU, COMBINE, STORE, 96)
+
+// WHILE_LEFT repeats STEPS, which take size bytes, while that many of the CX bytes are left.
+#define WHILE_LEFT(size, again, enough, STEPS) \
+	CMPQ CX, $size; \
+	JB   enough; \
+again: \
+	STEPS; \
+	ADDQ $size, AX; \
+	SUBQ $size, CX; \
+	JZ   done; \
+	CMPQ CX, $size; \
+	JAE  again; \
+enough:
+
+// The first operands of a store: the whole vector, or its first lane.
+#define WHOLE(STORE) STORE Y0
+#define LANE(EXTRACT) EXTRACT $0, X0
+
+// LOOP goes from four vectors at a time down to one byte. The tail passes through
+// the same instructions as the rest, and never splits a value: each is a power of two long.
 #define LOOP(COMBINE) \
 	MOVQ     dst+0(FP), DI; \
 	MOVQ     left+8(FP), SI; \
 	MOVQ     right+16(FP), DX; \
 	MOVQ     n+24(FP), CX; \
+	XORL     AX, AX; \
 	VPXOR    ZEROS, ZEROS, ZEROS; \
 	VPCMPEQB ONES, ONES, ONES; \
 	VPSLLQ   $63, ONES, SIGNS; \
 	VPSRLW   $8, ONES, LOW_BYTES; \
-	XORL     AX, AX; \
-	MOVQ     CX, BX; \
-	ANDQ     $-128, BX; \
-	JZ       single; \
-	PCALIGN  $32; \
-four: \
-	STEP(COMBINE, 0); \
-	STEP(COMBINE, 32); \
-	STEP(COMBINE, 64); \
-	STEP(COMBINE, 96); \
-	ADDQ     $128, AX; \
-	CMPQ     AX, BX; \
-	JB       four; \
-single: \
-	CMPQ     AX, CX; \
-	JAE      done; \
-	STEP(COMBINE, 0); \
-	ADDQ     $32, AX; \
-	JMP      single; \
+	CMPB     stream+32(FP), $0; \
+	JNE      streaming; \
+	WHILE_LEFT(128, by128, under128, FOUR_STEPS(COMBINE, WHOLE(VMOVDQU))); \
+	WHILE_LEFT(32, by32, under32, STEP(VMOVDQU, COMBINE, WHOLE(VMOVDQU), 0)); \
+	WHILE_LEFT(8, by8, under8, STEP(VPBROADCASTQ, COMBINE, LANE(VPEXTRQ), 0)); \
+	WHILE_LEFT(4, by4, under4, STEP(VPBROADCASTD, COMBINE, LANE(VPEXTRD), 0)); \
+	WHILE_LEFT(2, by2, under2, STEP(VPBROADCASTW, COMBINE, LANE(VPEXTRW), 0)); \
+	WHILE_LEFT(1, by1, under1, STEP(VPBROADCASTB, COMBINE, LANE(VPEXTRB), 0)); \
 done: \
 	VZEROUPPER; \
-	RET
+	RET; \
+streaming: \
+	FOUR_STEPS(COMBINE, WHOLE(VMOVNTDQ)); \
+	ADDQ     $128, AX; \
+	CMPQ     AX, CX; \
+	JB       streaming; \
+	SFENCE; \
+	JMP      done
 
 #define ONE(INSTRUCTION) INSTRUCTION Y1, Y0, Y0
 
@@ -115,143 +137,143 @@ done: \
 	VPXOR    Y1, Y0, Y0; \
 	SUBTRACT Y0, ZEROS, Y0
 
-TEXT ·sum8(SB), NOSPLIT, $0-32
+TEXT ·sum8(SB), NOSPLIT, $0-33
 	LOOP(ONE(VPADDB))
 
-TEXT ·sum16(SB), NOSPLIT, $0-32
+TEXT ·sum16(SB), NOSPLIT, $0-33
 	LOOP(ONE(VPADDW))
 
-TEXT ·sum32(SB), NOSPLIT, $0-32
+TEXT ·sum32(SB), NOSPLIT, $0-33
 	LOOP(ONE(VPADDD))
 
-TEXT ·sum64(SB), NOSPLIT, $0-32
+TEXT ·sum64(SB), NOSPLIT, $0-33
 	LOOP(ONE(VPADDQ))
 
-TEXT ·sumFloat32(SB), NOSPLIT, $0-32
+TEXT ·sumFloat32(SB), NOSPLIT, $0-33
 	LOOP(ONE(VADDPS))
 
-TEXT ·sumFloat64(SB), NOSPLIT, $0-32
+TEXT ·sumFloat64(SB), NOSPLIT, $0-33
 	LOOP(ONE(VADDPD))
 
-TEXT ·prod8(SB), NOSPLIT, $0-32
+TEXT ·prod8(SB), NOSPLIT, $0-33
 	LOOP(PROD8)
 
-TEXT ·prod16(SB), NOSPLIT, $0-32
+TEXT ·prod16(SB), NOSPLIT, $0-33
 	LOOP(ONE(VPMULLW))
 
-TEXT ·prod32(SB), NOSPLIT, $0-32
+TEXT ·prod32(SB), NOSPLIT, $0-33
 	LOOP(ONE(VPMULLD))
 
-TEXT ·prod64(SB), NOSPLIT, $0-32
+TEXT ·prod64(SB), NOSPLIT, $0-33
 	LOOP(PROD64)
 
-TEXT ·prodFloat32(SB), NOSPLIT, $0-32
+TEXT ·prodFloat32(SB), NOSPLIT, $0-33
 	LOOP(ONE(VMULPS))
 
-TEXT ·prodFloat64(SB), NOSPLIT, $0-32
+TEXT ·prodFloat64(SB), NOSPLIT, $0-33
 	LOOP(ONE(VMULPD))
 
-TEXT ·minInt8(SB), NOSPLIT, $0-32
+TEXT ·minInt8(SB), NOSPLIT, $0-33
 	LOOP(ONE(VPMINSB))
 
-TEXT ·minInt16(SB), NOSPLIT, $0-32
+TEXT ·minInt16(SB), NOSPLIT, $0-33
 	LOOP(ONE(VPMINSW))
 
-TEXT ·minInt32(SB), NOSPLIT, $0-32
+TEXT ·minInt32(SB), NOSPLIT, $0-33
 	LOOP(ONE(VPMINSD))
 
-TEXT ·minInt64(SB), NOSPLIT, $0-32
+TEXT ·minInt64(SB), NOSPLIT, $0-33
 	LOOP(PICK64(ABOVE_INT64, Y1, Y0))
 
-TEXT ·minUint8(SB), NOSPLIT, $0-32
+TEXT ·minUint8(SB), NOSPLIT, $0-33
 	LOOP(ONE(VPMINUB))
 
-TEXT ·minUint16(SB), NOSPLIT, $0-32
+TEXT ·minUint16(SB), NOSPLIT, $0-33
 	LOOP(ONE(VPMINUW))
 
-TEXT ·minUint32(SB), NOSPLIT, $0-32
+TEXT ·minUint32(SB), NOSPLIT, $0-33
 	LOOP(ONE(VPMINUD))
 
-TEXT ·minUint64(SB), NOSPLIT, $0-32
+TEXT ·minUint64(SB), NOSPLIT, $0-33
 	LOOP(PICK64(ABOVE_UINT64, Y1, Y0))
 
-TEXT ·minFloat32(SB), NOSPLIT, $0-32
+TEXT ·minFloat32(SB), NOSPLIT, $0-33
 	LOOP(MIN_FLOAT(VMINPS))
 
-TEXT ·minFloat64(SB), NOSPLIT, $0-32
+TEXT ·minFloat64(SB), NOSPLIT, $0-33
 	LOOP(MIN_FLOAT(VMINPD))
 
-TEXT ·maxInt8(SB), NOSPLIT, $0-32
+TEXT ·maxInt8(SB), NOSPLIT, $0-33
 	LOOP(ONE(VPMAXSB))
 
-TEXT ·maxInt16(SB), NOSPLIT, $0-32
+TEXT ·maxInt16(SB), NOSPLIT, $0-33
 	LOOP(ONE(VPMAXSW))
 
-TEXT ·maxInt32(SB), NOSPLIT, $0-32
+TEXT ·maxInt32(SB), NOSPLIT, $0-33
 	LOOP(ONE(VPMAXSD))
 
-TEXT ·maxInt64(SB), NOSPLIT, $0-32
+TEXT ·maxInt64(SB), NOSPLIT, $0-33
 	LOOP(PICK64(ABOVE_INT64, Y0, Y1))
 
-TEXT ·maxUint8(SB), NOSPLIT, $0-32
+TEXT ·maxUint8(SB), NOSPLIT, $0-33
 	LOOP(ONE(VPMAXUB))
 
-TEXT ·maxUint16(SB), NOSPLIT, $0-32
+TEXT ·maxUint16(SB), NOSPLIT, $0-33
 	LOOP(ONE(VPMAXUW))
 
-TEXT ·maxUint32(SB), NOSPLIT, $0-32
+TEXT ·maxUint32(SB), NOSPLIT, $0-33
 	LOOP(ONE(VPMAXUD))
 
-TEXT ·maxUint64(SB), NOSPLIT, $0-32
+TEXT ·maxUint64(SB), NOSPLIT, $0-33
 	LOOP(PICK64(ABOVE_UINT64, Y0, Y1))
 
-TEXT ·maxFloat32(SB), NOSPLIT, $0-32
+TEXT ·maxFloat32(SB), NOSPLIT, $0-33
 	LOOP(MAX_FLOAT(VMAXPS, VCMPPS))
 
-TEXT ·maxFloat64(SB), NOSPLIT, $0-32
+TEXT ·maxFloat64(SB), NOSPLIT, $0-33
 	LOOP(MAX_FLOAT(VMAXPD, VCMPPD))
 
-TEXT ·land8(SB), NOSPLIT, $0-32
+TEXT ·land8(SB), NOSPLIT, $0-33
 	LOOP(LAND(VPCMPEQB, VPSUBB))
 
-TEXT ·land16(SB), NOSPLIT, $0-32
+TEXT ·land16(SB), NOSPLIT, $0-33
 	LOOP(LAND(VPCMPEQW, VPSUBW))
 
-TEXT ·land32(SB), NOSPLIT, $0-32
+TEXT ·land32(SB), NOSPLIT, $0-33
 	LOOP(LAND(VPCMPEQD, VPSUBD))
 
-TEXT ·land64(SB), NOSPLIT, $0-32
+TEXT ·land64(SB), NOSPLIT, $0-33
 	LOOP(LAND(VPCMPEQQ, VPSUBQ))
 
-TEXT ·lor8(SB), NOSPLIT, $0-32
+TEXT ·lor8(SB), NOSPLIT, $0-33
 	LOOP(LOR(VPCMPEQB, VPSUBB))
 
-TEXT ·lor16(SB), NOSPLIT, $0-32
+TEXT ·lor16(SB), NOSPLIT, $0-33
 	LOOP(LOR(VPCMPEQW, VPSUBW))
 
-TEXT ·lor32(SB), NOSPLIT, $0-32
+TEXT ·lor32(SB), NOSPLIT, $0-33
 	LOOP(LOR(VPCMPEQD, VPSUBD))
 
-TEXT ·lor64(SB), NOSPLIT, $0-32
+TEXT ·lor64(SB), NOSPLIT, $0-33
 	LOOP(LOR(VPCMPEQQ, VPSUBQ))
 
-TEXT ·lxor8(SB), NOSPLIT, $0-32
+TEXT ·lxor8(SB), NOSPLIT, $0-33
 	LOOP(LXOR(VPCMPEQB, VPSUBB))
 
-TEXT ·lxor16(SB), NOSPLIT, $0-32
+TEXT ·lxor16(SB), NOSPLIT, $0-33
 	LOOP(LXOR(VPCMPEQW, VPSUBW))
 
-TEXT ·lxor32(SB), NOSPLIT, $0-32
+TEXT ·lxor32(SB), NOSPLIT, $0-33
 	LOOP(LXOR(VPCMPEQD, VPSUBD))
 
-TEXT ·lxor64(SB), NOSPLIT, $0-32
+TEXT ·lxor64(SB), NOSPLIT, $0-33
 	LOOP(LXOR(VPCMPEQQ, VPSUBQ))
 
-TEXT ·band(SB), NOSPLIT, $0-32
+TEXT ·band(SB), NOSPLIT, $0-33
 	LOOP(ONE(VPAND))
 
-TEXT ·bor(SB), NOSPLIT, $0-32
+TEXT ·bor(SB), NOSPLIT, $0-33
 	LOOP(ONE(VPOR))
 
-TEXT ·bxor(SB), NOSPLIT, $0-32
+TEXT ·bxor(SB), NOSPLIT, $0-33
 	LOOP(ONE(VPXOR))

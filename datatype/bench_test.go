@@ -1,7 +1,9 @@
 package datatype_test
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/ranklab/ranklab/datatype"
@@ -28,10 +30,24 @@ func BenchmarkBytesOfARange(b *testing.B) {
 	}
 }
 
-func BenchmarkApplyToOneValue(b *testing.B) {
-	r, total, term := must(datatype.Sum.On(datatype.Float64)), datatype.Of([]float64{0}), datatype.Of([]float64{1})
-	for b.Loop() {
-		check(r.Apply(total, total, term))
+// BenchmarkContiguous times the two calls that collectives make, from their fixed cost to the speed of memory.
+func BenchmarkContiguous(b *testing.B) {
+	r := must(datatype.Sum.On(datatype.Float64))
+	for _, size := range []int{8, 64, 1 << 10, 64 << 10, 1 << 20, 16 << 20} {
+		filled := func() datatype.Buffer { return datatype.Of(slices.Repeat([]float64{1}, size/8)) }
+		dst, left, right := filled(), filled(), filled()
+		b.Run(fmt.Sprint("apply/", size), func(b *testing.B) {
+			b.SetBytes(int64(size))
+			for range b.N {
+				check(r.Apply(dst, left, right))
+			}
+		})
+		b.Run(fmt.Sprint("copy/", size), func(b *testing.B) {
+			b.SetBytes(int64(size))
+			for range b.N {
+				check(datatype.Copy(dst, left))
+			}
+		})
 	}
 }
 

@@ -90,9 +90,17 @@ func (b *Buffer) bytes() ([]byte, bool) {
 	if !b.t.dense {
 		return b.soleRun()
 	}
-	first := b.origin + b.t.trueBounds.lo
-	return b.mem[first+b.lo : first+b.hi : first+b.hi], true
+	return b.denseBytes(), true
 }
+
+// denseBytes returns the data of a buffer that is not empty and has a dense type.
+func (b *Buffer) denseBytes() []byte {
+	first := b.origin + b.t.trueBounds.lo
+	return b.mem[first+b.lo : first+b.hi : first+b.hi]
+}
+
+// denseStart returns the first of the denseBytes.
+func (b *Buffer) denseStart() *byte { return &b.mem[b.origin+b.t.trueBounds.lo+b.lo] }
 
 func (b *Buffer) soleRun() ([]byte, bool) {
 	c := b.Cursor()

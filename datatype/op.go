@@ -124,16 +124,16 @@ func (op *Op) On(t *Type) (Reducer, error) {
 			return Reducer{}, fmt.Errorf("%s takes whole operands of %s, and an element of %s holds %s",
 				op.name, op.operand.Signature(1), t.brief(), t.Signature(1))
 		}
-		return Reducer{op, op.kernel, op.operand.size}, nil
+		return Reducer{op: op, kernel: op.kernel, operand: op.operand.size}, nil
 	case op.table == nil, t.primitive == nil && t.size == 0:
 		// With no data there is nothing to refuse, and no kernel is ever called.
-		return Reducer{op, replace, t.Unit()}, nil
+		return Reducer{op: op, kernel: replace, operand: t.Unit()}, nil
 	case t.primitive == nil:
 		return Reducer{}, fmt.Errorf("%s needs a type built on one primitive, and %s mixes several", op.name, t.brief())
 	case op.table[t.primitive.kind] == nil:
 		return Reducer{}, fmt.Errorf("%s is not defined on %s; it takes %s", op.name, t.primitive, op.domain())
 	}
-	return Reducer{op, op.table[t.primitive.kind], t.primitive.size}, nil
+	return Reducer{op, op.table[t.primitive.kind], t.primitive.size, vectorLoops[op.code][t.primitive.kind]}, nil
 }
 
 func (op *Op) domain() string {

@@ -24,6 +24,14 @@ func (b Buffer) Unpack(src []byte) error {
 // Copy copies the packed data of src into dst, which has the same length and
 // any layout. The two may overlap if both are contiguous or they are the same.
 func Copy(dst, src Buffer) error {
+	if n := dst.hi - dst.lo; n > 0 && src.hi-src.lo == n && dst.t.dense && src.t.dense {
+		copyContiguous(dst.denseBytes(), src.denseBytes())
+		return nil
+	}
+	return copyAny(&dst, &src)
+}
+
+func copyAny(dst, src *Buffer) error {
 	if dst.Len() != src.Len() {
 		return fmt.Errorf("cannot copy %d bytes into a buffer of %d", src.Len(), dst.Len())
 	}
@@ -31,8 +39,8 @@ func Copy(dst, src Buffer) error {
 		dst.transfer(packed, unpacking)
 	} else if packed, ok := dst.bytes(); ok {
 		src.transfer(packed, packing)
-	} else if !dst.Same(src) {
-		copyScattered(&dst, &src)
+	} else if !dst.Same(*src) {
+		copyScattered(dst, src)
 	}
 	return nil
 }
@@ -71,9 +79,9 @@ func (b Buffer) transfer(packed []byte, way direction) {
 	if b.t.dense {
 		mem, _ := b.bytes()
 		if way == packing {
-			copy(packed, mem)
+			copyContiguous(packed, mem)
 		} else {
-			copy(mem, packed)
+			copyContiguous(mem, packed)
 		}
 		return
 	}

@@ -11,6 +11,7 @@ type Reducer struct {
 	op      *Op
 	kernel  kernel
 	operand int
+	loop    vectorLoop // nil unless the kernel is in assembly
 }
 
 // Operand returns the packed size in bytes of one operand.
@@ -24,6 +25,17 @@ func (r Reducer) Commutative() bool { return r.op.Commutative() }
 // compared, so plain bytes that hold packed data will do. dst may be the same
 // as left or right, and otherwise must not overlap them.
 func (r Reducer) Apply(dst, left, right Buffer) error {
+	// A short call is mostly fixed cost, so the usual case goes straight to
+	// assembly. Its operands are a power of two long, which spares a division.
+	if n := dst.hi - dst.lo; r.loop != nil && 0 < n && n <= pieceBytes && n&(r.operand-1) == 0 &&
+		left.hi-left.lo == n && right.hi-right.lo == n && dst.t.dense && left.t.dense && right.t.dense {
+		r.loop(dst.denseStart(), left.denseStart(), right.denseStart(), n, false)
+		return nil
+	}
+	return r.applyToAny(&dst, &left, &right)
+}
+
+func (r Reducer) applyToAny(dst, left, right *Buffer) error {
 	n := dst.hi - dst.lo
 	switch {
 	case r.op == nil:
@@ -42,7 +54,7 @@ func (r Reducer) Apply(dst, left, right Buffer) error {
 	if dstDirect && leftDirect && rightDirect && r.mayWrite(d, l, rt) {
 		r.kernel(d, l, rt)
 	} else {
-		r.applyInChunks(dst, left, right)
+		r.applyInChunks(*dst, *left, *right)
 	}
 	return nil
 }

@@ -18,6 +18,7 @@ import (
 type twins struct {
 	name           string
 	primitive      *Type
+	loop           vectorLoop
 	vector, scalar kernel
 }
 
@@ -25,13 +26,15 @@ func allTwins(tb testing.TB) (all []twins) {
 	if !cpu.X86.HasAVX2 {
 		tb.Skip("this processor lacks AVX2")
 	}
-	vector, scalar := avx2Kernels(), portableKernels()
+	scalar := portableKernels()
 	for _, op := range Ops()[:opMinloc] {
 		for _, t := range primitives {
-			if hasLoop := avx2Loops[op.code][t.kind] != nil; hasLoop != (scalar[op.code][t.kind] != nil) {
+			loop, twin := avx2Loops[op.code][t.kind], scalar[op.code][t.kind]
+			if (loop == nil) != (twin == nil) {
 				tb.Fatalf("%s on %s has only one of its two kernels", op, t)
-			} else if hasLoop {
-				all = append(all, twins{op.name + "/" + t.String(), t, vector[op.code][t.kind], scalar[op.code][t.kind]})
+			}
+			if loop != nil {
+				all = append(all, twins{op.name + "/" + t.String(), t, loop, loop.kernel(t.size), twin})
 			}
 		}
 	}
@@ -81,14 +84,14 @@ func isNaN(t *Type, value []byte) bool {
 		t == Float64 && math.IsNaN(math.Float64frombits(binary.LittleEndian.Uint64(value)))
 }
 
-// guarded is data between guard bytes, a chosen distance past the start of a cache line.
+// guarded is data between guard bytes, a chosen distance past a multiple of streamBlock.
 type guarded struct{ before, data, after []byte }
 
-const guardByte, guardBytes = 0xA5, 4 * vectorBytes
+const guardByte, guardBytes = 0xA5, 128
 
 func guard(data []byte, offset int) guarded {
-	mem := bytes.Repeat([]byte{guardByte}, len(data)+2*guardBytes+128)
-	first := guardBytes + int(-address(mem)%64) + offset
+	mem := bytes.Repeat([]byte{guardByte}, len(data)+2*guardBytes+2*streamBlock)
+	first := guardBytes + int(-address(mem)%streamBlock) + offset
 	end := first + copy(mem[first:], data)
 	return guarded{mem[:first], mem[first:end:end], mem[end:]}
 }
@@ -133,15 +136,17 @@ func TestVectorKernelsMatchTheirTwinsOnEveryPairOfEdgeValues(t *testing.T) {
 				left, right = appendValue(left, k.primitive, l), appendValue(right, k.primitive, r)
 			}
 		}
-		// Doubled, no pair is only in the tail.
-		k.check(t, slices.Repeat(left, 2), slices.Repeat(right, 2), [3]int{})
+		k.check(t, slices.Repeat(left, 2), slices.Repeat(right, 2), [3]int{}) // doubled, no pair is only in the tail
+		for at, size := 0, k.primitive.size; at < len(left); at += size {
+			k.check(t, left[at:at+size], right[at:at+size], [3]int{})
+		}
 	}
 }
 
 func TestVectorKernelsMatchTheirTwinsAtAnyLengthAndAlignment(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, k := range allTwins(t) {
-		const longest = 9*vectorBytes + 8
+		const longest = 2*128 + 32 + 16
 		left, right := randomValues(random, k.primitive, longest), randomValues(random, k.primitive, longest)
 		for n := k.primitive.size; n <= longest; n += k.primitive.size {
 			k.check(t, left[len(left)-n:], right[:n], [3]int{random.IntN(64), random.IntN(64), random.IntN(64)})
@@ -155,9 +160,24 @@ func TestVectorKernelsMatchTheirTwinsAcrossPieces(t *testing.T) {
 		if k.name != "sum/float64" && k.name != "prod/int32" {
 			continue // all kernels are cut into pieces by the same code
 		}
-		for _, n := range []int{pieceBytes, pieceBytes + 8, 2*pieceBytes + 5*vectorBytes + 24} {
+		values := randomValues(random, k.primitive, 1009)
+		values = slices.Repeat(values, streamApplyBytes/len(values)+2)
+		for _, c := range []struct{ n, dstOffset int }{
+			{pieceBytes, 0}, {pieceBytes + 8, 1}, {2*pieceBytes + 184, 8},
+			{streamApplyBytes, 0}, {streamApplyBytes + 184, 8}, {streamApplyBytes + 8, 3},
+		} {
+			k.check(t, values[:c.n], values[64:][:c.n], [3]int{c.dstOffset, 1, 0})
+		}
+	}
+}
+
+func TestStreamingLoopsMatchTheirTwins(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for _, k := range allTwins(t) {
+		k.vector = func(dst, left, right []byte) { k.loop(&dst[0], &left[0], &right[0], len(dst), true) }
+		for _, n := range []int{streamBlock, 7 * streamBlock} {
 			count := n / k.primitive.size
-			k.check(t, randomValues(random, k.primitive, count), randomValues(random, k.primitive, count), [3]int{8, 1, 0})
+			k.check(t, randomValues(random, k.primitive, count), randomValues(random, k.primitive, count), [3]int{})
 		}
 	}
 }
