@@ -29,6 +29,7 @@ type commands struct {
 	Run   runCommand   `cmd:"" help:"Run a scenario and print its step table."`
 	Bench benchCommand `cmd:"" help:"Time collectives."`
 	List  listCommand  `cmd:"" help:"List the collectives' algorithms."`
+	Type  typeCommand  `cmd:"" help:"Print a datatype's bounds and a map of its bytes."`
 }
 
 // console is where a command reads and writes, and how it has fared.

@@ -35,6 +35,7 @@ var services = map[string]service{
 	"frame":   takes(frame),
 	"lines":   takes(lines),
 	"history": takes(history),
+	"explore": takes(explore),
 }
 
 func main() {
