@@ -33,6 +33,7 @@ func New(name string, build func() (wasmbuild.Program, error)) *Site {
 	s := &Site{routes: http.NewServeMux(), hub: hub.New(hub.DefaultLimits()), name: name, built: make(chan struct{})}
 	s.routes.Handle("GET /{$}", page(web.Home()))
 	s.routes.Handle("GET /play", page(web.Play()))
+	s.routes.Handle("GET /types", page(web.Types()))
 	s.routes.Handle("/", templ.Handler(web.NotFound(), templ.WithStatus(http.StatusNotFound)))
 	s.routes.Handle("/relay/", s.hub)
 	s.routes.HandleFunc("GET /healthz", s.health)
