@@ -33,7 +33,7 @@ func BenchmarkBytesOfARange(b *testing.B) {
 // BenchmarkContiguous times the two calls that collectives make, from their fixed cost to the speed of memory.
 func BenchmarkContiguous(b *testing.B) {
 	r := must(datatype.Sum.On(datatype.Float64))
-	for _, size := range []int{8, 64, 1 << 10, 64 << 10, 1 << 20, 16 << 20} {
+	for _, size := range []int{8, 64, 1 << 10, 64 << 10, 1 << 20, 4 << 20, 16 << 20} {
 		filled := func() datatype.Buffer { return datatype.Of(slices.Repeat([]float64{1}, size/8)) }
 		dst, left, right := filled(), filled(), filled()
 		b.Run(fmt.Sprint("apply/", size), func(b *testing.B) {
@@ -46,6 +46,14 @@ func BenchmarkContiguous(b *testing.B) {
 			b.SetBytes(int64(size))
 			for range b.N {
 				check(datatype.Copy(dst, left))
+			}
+		})
+		b.Run(fmt.Sprint("builtin/", size), func(b *testing.B) {
+			b.SetBytes(int64(size))
+			to, _ := dst.Bytes()
+			from, _ := left.Bytes()
+			for range b.N {
+				copy(to, from)
 			}
 		})
 	}

@@ -25,12 +25,18 @@ func (r Reducer) Commutative() bool { return r.op.Commutative() }
 // compared, so plain bytes that hold packed data will do. dst may be the same
 // as left or right, and otherwise must not overlap them.
 func (r Reducer) Apply(dst, left, right Buffer) error {
-	// A short call is mostly fixed cost, so the usual case goes straight to
-	// assembly. Its operands are a power of two long, which spares a division.
-	if n := dst.hi - dst.lo; r.loop != nil && 0 < n && n <= pieceBytes && n&(r.operand-1) == 0 &&
+	// A short call is mostly fixed cost, so the usual case takes the shortest way: dense
+	// buffers, and operands a power of two long, which can be counted without dividing.
+	if n := dst.hi - dst.lo; n > 0 && (n|r.operand)&(r.operand-1) == 0 &&
 		left.hi-left.lo == n && right.hi-right.lo == n && dst.t.dense && left.t.dense && right.t.dense {
-		r.loop(dst.denseStart(), left.denseStart(), right.denseStart(), n, false)
-		return nil
+		if r.loop != nil && n <= pieceBytes {
+			r.loop(dst.denseStart(), left.denseStart(), right.denseStart(), n, false)
+			return nil
+		}
+		if loadsUnaligned && !r.op.fromUser {
+			r.kernel(dst.denseBytes(), left.denseBytes(), right.denseBytes())
+			return nil
+		}
 	}
 	return r.applyToAny(&dst, &left, &right)
 }
