@@ -185,7 +185,7 @@ func typeControls() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<label class=\"field\">count <input name=\"count\" inputmode=\"numeric\" size=\"3\" placeholder=\"1\" autocomplete=\"off\"></label></div><div class=\"bar for-accumulate\"><label class=\"field\">op <select name=\"op\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<label class=\"field\">count <input name=\"count\" inputmode=\"numeric\" size=\"3\" placeholder=\"1\" autocomplete=\"off\"></label></div><div class=\"bar for-accumulate\"><label class=\"field\">op <select id=\"op\" name=\"op\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -59,6 +59,8 @@ func packedSide(r ruling, window []value) *side {
 	return s
 }
 
+func (s *side) isPacked() bool { return s.buffer.Type() == nil }
+
 // end is the packed position after the window.
 func (s *side) end() int {
 	last := s.window[len(s.window)-1]
@@ -101,7 +103,7 @@ func (s *side) fill(step, rank int) {
 func (s *side) run(cell int) (run datatype.Run, cells int) {
 	position := s.window[cell].position
 	run = datatype.Run{Offset: position, Len: s.end() - position}
-	if s.buffer.Type() != nil {
+	if !s.isPacked() {
 		cursor := s.buffer.Cursor()
 		_ = cursor.Seek(position) // it is that of a value
 		run, _ = cursor.Next(math.MaxInt)
@@ -126,6 +128,9 @@ func lockstep(from, to *side, move func(piece) (string, error)) (steps []Step, e
 		p.from, step.Runs[0] = from.run(cell)
 		p.to, step.Runs[1] = to.run(cell)
 		p.cells = min(step.Runs[0], step.Runs[1])
+		if from.isPacked() || to.isPacked() { // all that is left of it would be one run
+			step.Runs = [2]int{p.cells, p.cells}
+		}
 		last := from.window[cell+p.cells-1]
 		p.hi = last.position + last.primitive.Size()
 		if step.Sentence, err = move(p); err != nil {
@@ -161,7 +166,7 @@ func (v *View) unpack(l *Layout, r ruling, window []value) error {
 		return err
 	}
 	if err := memory.buffer.Writable(); err != nil {
-		return fmt.Errorf("this layout can be packed but not unpacked, as its %w", err)
+		return fmt.Errorf("this layout can be packed but not unpacked: the %w", err)
 	}
 	packed := packedSide(r, window)
 	packed.fill(1, 0)

@@ -24,8 +24,8 @@ func (l *Layout) Figures() []Figure {
 	all := counted(l.Count, "element")
 	return []Figure{
 		{"size", fmt.Sprint(t.Size()), "bytes of data in one element", ""},
-		{"lb", fmt.Sprint(t.LowerBound()), "where an element is said to begin", markBounds},
-		{"extent", fmt.Sprint(t.Extent()), "ub − lb: the step to the next element", markBounds},
+		{"lb", fmt.Sprint(t.LowerBound()), "lower bound: where an element is said to begin", markBounds},
+		{"extent", fmt.Sprint(t.Extent()), "from lb to ub: the step to the next element", markBounds},
 		{"true lb", fmt.Sprint(t.TrueLowerBound()), "its lowest byte of data", markTrue},
 		{"true extent", fmt.Sprint(t.TrueExtent()), "from there through its highest", markTrue},
 		{"primitive", builtOn, "in one element; reductions need one kind", ""},

@@ -28,7 +28,7 @@ type Picture struct {
 type Row struct {
 	Offset  string `json:"offset"`
 	Skipped string `json:"skipped"` // what is left out just before it, if anything
-	Plane   bool   `json:"plane"`   // it starts another plane of an array
+	Plane   string `json:"plane"`   // the plane of an array that it starts, if any
 	Lanes   int    `json:"lanes"`
 	Boxes   []Box  `json:"boxes"`
 	Marks   []Mark `json:"marks"`
@@ -224,7 +224,9 @@ func draw(title string, r ruling, window, others []value, marks []Mark) Picture 
 	shown := map[int]*Row{}
 	for i, row := range rows {
 		p.Rows[i] = Row{Offset: strconv.Itoa(row * r.row), Lanes: 1, Boxes: []Box{}, Marks: []Mark{}}
-		p.Rows[i].Plane = i > 0 && r.planeRows > 0 && row%r.planeRows == 0
+		if r.planeRows > 0 && row%r.planeRows == 0 {
+			p.Rows[i].Plane = fmt.Sprint("plane ", row/r.planeRows)
+		}
 		if i > 0 && row-rows[i-1] > 1 {
 			p.Rows[i].Skipped = fmt.Sprint(uint64(row-rows[i-1]-1)*uint64(r.row), " bytes not drawn")
 		}

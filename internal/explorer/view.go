@@ -42,6 +42,7 @@ type View struct {
 	// Parts are by the parameter that holds their expression.
 	Parts       map[string][]*Part `json:"parts"`
 	TargetCount string             `json:"targetCount"`
+	Op          string             `json:"op"`
 }
 
 // A Problem is what is wrong with one parameter. Its place, like a Part's,
@@ -107,7 +108,8 @@ func (v *View) explore(request Request) *Problem {
 }
 
 func (v *View) exploreAccumulate(request Request, l *Layout, window []value) *Problem {
-	op, err := datatype.ParseOp(cmp.Or(request.Op, "sum"))
+	v.Op = cmp.Or(request.Op, usualOp(l.Type).String())
+	op, err := datatype.ParseOp(v.Op)
 	if err != nil {
 		return fault("op", err)
 	}
@@ -139,6 +141,17 @@ func (v *View) exploreAccumulate(request Request, l *Layout, window []value) *Pr
 		v.Parts["target_type"] = target.pageParts(targetWindow)
 	}
 	return nil
+}
+
+// usualOp is an operator that MPI allows on a type.
+func usualOp(t *datatype.Type) *datatype.Op {
+	switch primitive, _ := t.Primitive(); primitive {
+	case datatype.Float64Int, datatype.Int32Int:
+		return datatype.Minloc
+	case datatype.Byte:
+		return datatype.Bxor
+	}
+	return datatype.Sum
 }
 
 // readTarget takes, by default, just enough elements of the origin's own type.

@@ -47,12 +47,14 @@ export class Memory {
     for (const cell of picture.cells) palette.of(cell);
     const columns = picture.rowBytes / picture.slot;
     this.element.classList.add(picture.slot > 1 ? "grid" : "bytes");
+    this.element.classList.toggle("tall", picture.rows.length > 9);
     this.element.style.setProperty("--columns", String(columns));
     this.element.style.setProperty("--digits", String(Math.max(4, ...picture.rows.map((row) => row.offset.length))));
     if (animated) this.element.append(make("figcaption", picture.title));
     this.element.append(this.#ruler(columns));
     for (const row of picture.rows) {
       if (row.skipped) this.element.append(make("p", `⋮ ${row.skipped}`, "skipped"));
+      if (row.plane) this.element.append(make("p", row.plane, "plane"));
       this.element.append(this.#row(row, animated));
     }
   }
@@ -129,7 +131,7 @@ export class Memory {
       if (!animated && !continued) box.append(make("small", cell.primitive));
       this.boxes[index].push(box);
     }
-    const element = make("div", "", row.plane ? "row plane" : "row");
+    const element = make("div", "", "row");
     element.append(make("span", row.offset, "offset"), track);
     if (!animated && row.marks.length > 0) this.#marked.push({ row: element, marks: row.marks });
     return element;

@@ -87,7 +87,8 @@ function showLegend(view, palette) {
   if (palette.colours.size > items.length) items[items.length - 1].append(", …");
   items.push(make("li", "gap", "gap"));
   if (view.window) items.push(make("li", "data outside this window", "outside"));
+  if (view.steps.length > 0 && view.pictures?.[0].cells[0].holds.includes("@")) items.push(make("li", "2@0 is the value 2 with the index 0", "note"));
   if (view.steps.length > 0) items.push(make("li", "the cursor, and the run at it", "at-cursor"));
-  else items.push(make("li", "the buffer's address", "origin"), make("li", "bounds of element 0", "bounds"), make("li", "its true bounds", "true"));
+  else items.push(make("li", "origin: the address given to MPI", "origin"), make("li", "lower and upper bound of element 0", "bounds"), make("li", "its true bounds", "true"));
   byId("legend").replaceChildren(...items);
 }

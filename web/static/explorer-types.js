@@ -3,7 +3,7 @@
 /**
  * @typedef {{cell: number, start: number, bytes: number, lane: number, continued: boolean}} Box
  * @typedef {{kind: string, label: string, at: number, upper: boolean}} Mark
- * @typedef {{offset: string, skipped: string, plane: boolean, lanes: number, boxes: Box[], marks: Mark[]}} Row
+ * @typedef {{offset: string, skipped: string, plane: string, lanes: number, boxes: Box[], marks: Mark[]}} Row
  * @typedef {{index: string, element: string, primitive: string, about: string, holds: string}} Cell
  * @typedef {{title: string, rowBytes: number, slot: number, rows: Row[], cells: Cell[]}} Picture
  * @typedef {{sentence: string, first: number, results: string[], runs: [number, number]}} Step
@@ -24,6 +24,7 @@
  * @property {{about: string, previous: string, next: string}?} window
  * @property {Record<string, Part[] | undefined>} parts
  * @property {string} targetCount
+ * @property {string} op
  */
 
 export {};

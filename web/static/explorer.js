@@ -71,10 +71,11 @@ function show(view) {
     byId("colour", HTMLSelectElement).value = colour;
     byId("as", HTMLSelectElement).value = view.grid ? "grid" : "bytes";
     byId("target-count", HTMLInputElement).placeholder = view.targetCount;
+    byId("op", HTMLSelectElement).value = view.op;
     showWindow(view.window);
     stage.show(view, colour, Number(query.get("step")) || 0);
-    const run = new URLSearchParams([...query].filter(([key]) => [...EXPRESSIONS, "count", "target_count", "op"].includes(key)));
-    byId("run", HTMLAnchorElement).search = readable(new URLSearchParams([["collective", "accumulate"], ...run]));
+    const run = new URLSearchParams([...query].filter(([key]) => [...EXPRESSIONS, "count", "target_count"].includes(key)));
+    byId("run", HTMLAnchorElement).search = readable(new URLSearchParams([["collective", "accumulate"], ["op", view.op], ...run]));
   } else if (stage.memories.length === 0) {
     byId("sentence").textContent = "Mend what is marked above, or pick an example.";
   }
@@ -143,14 +144,14 @@ function go(changes) {
 
 /** @param {HTMLOptionElement} preset */
 function changesFor({ value, dataset: { count = "", target = "" } }) {
-  return { type: value, count: count === "1" ? "" : count, target_type: target, target_count: "", from: "", as: "", colour: "" };
+  return { type: value, count: count === "1" ? "" : count, target_type: target, target_count: "", op: "", from: "", as: "", colour: "" };
 }
 
 function showQuery() {
   clearTimeout(pendingAddress);
   page.dataset.show = query.get("show")?.toLowerCase() ?? "layout";
   for (const button of byId("shows").querySelectorAll("button")) button.ariaPressed = String(button.value === page.dataset.show);
-  for (const control of controls) control.value = query.get(control.name) ?? (control.name === "op" ? "sum" : "");
+  for (const control of controls) control.value = query.get(control.name) ?? "";
   for (const box of boxes) box.describe([]);
   refresh();
 }
