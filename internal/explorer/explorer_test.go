@@ -144,3 +144,24 @@ func TestCallsInC(t *testing.T) {
 		}
 	}
 }
+
+func TestExtremeLayoutsAreDrawnOrRefused(t *testing.T) {
+	for _, expr := range []string{
+		"struct([],[],[])", "contiguous(0,int32)", "resized(contiguous(0,int8),-5,9)", "indexed([0,2,0],[9,1,3],int16)",
+		"resized(int32,0,-4)", "resized(int32,0,0)", "hindexed([1],[9223372036854775806],int8)", "hindexed([1],[-9223372036854775808],int8)",
+		"hindexed([1],[-9223372036854775807],float64_int)", "resized(int8,-9223372036854775808,3)", "resized(int8,9223372036854775800,7)",
+		"hvector(3,1,5,float64)", "vector(2,1,4611686018427387900,int8)", "struct([5,1],[0,3],[contiguous(0,int8),float32])",
+		"subarray([1000000,1000000,3],[2,2,1],[5,5,1],c,int8)", "vector(1,1,3,float64_int)",
+	} {
+		for _, show := range []string{"layout", "pack", "unpack", "accumulate"} {
+			for _, as := range []string{"bytes", "grid"} {
+				for _, count := range []string{"0", "1", "3"} {
+					v := Explore(Request{Type: expr, Count: count, Show: show, As: as})
+					if v.Problem == nil && (len(v.Pictures) == 0 || len(v.Pictures[0].Rows) > 3*mostRows) {
+						t.Errorf("%s × %s as %s has no picture of a sensible size", count, expr, as)
+					}
+				}
+			}
+		}
+	}
+}
