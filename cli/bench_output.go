@@ -134,10 +134,7 @@ func writeComparison(text *strings.Builder, c timing.Comparison) {
 	line("best busbw (GB/s)", func(row timing.Row) string { return timing.Figure(row.Results[row.Fastest].Busbw) + " " })
 	_ = table.Flush() // a Builder takes every write
 	text.WriteString("\n* is the fastest at its size.\n")
-	for i, row := range c.Rows {
-		if row.Overtaken != "" {
-			fmt.Fprintf(text, "Crossover between %s and %s: %s overtakes %s.\n",
-				sizes.Format(c.Rows[i-1].Bytes), sizes.Format(row.Bytes), c.Algorithms[row.Fastest], row.Overtaken)
-		}
+	for _, crossover := range c.Crossovers {
+		fmt.Fprintln(text, crossover)
 	}
 }

@@ -35,7 +35,7 @@ func TestBenchTakesListsWithCommasOrSpaces(t *testing.T) {
 func TestBenchTablesSayWhatIsSimulated(t *testing.T) {
 	for line, wants := range map[string][]string{
 		"bcast --sizes 8KiB --algorithm binomial --alpha 1e-5 --beta 0":      {"simulated", "8 KiB       10.0         0.819         0.819  binomial"},
-		"allreduce -n 4 --sizes 8,64KiB --algorithm recursive-doubling,ring": {"2.00*", "Crossover between 8 B and 64 KiB: ring overtakes recursive-doubling."},
+		"allreduce -n 4 --sizes 8,64KiB --algorithm recursive-doubling,ring": {"2.00*", "Crossover at 64 KiB: ring overtakes recursive-doubling, and is 1.4 times as fast."},
 	} {
 		got := ranklabWith("", "bench --transport sim "+line)
 		for _, want := range wants {

@@ -20,6 +20,7 @@ import (
 type Site struct {
 	routes *http.ServeMux
 	hub    *hub.Hub
+	native *nativeRunner
 	name   string
 
 	built    chan struct{} // closed once program or buildErr is set
@@ -30,10 +31,12 @@ type Site struct {
 // New returns a site whose pages can be served at once, while build makes the
 // WASM. Besides this machine's own names and addresses, it answers to name.
 func New(name string, build func() (wasmbuild.Program, error)) *Site {
-	s := &Site{routes: http.NewServeMux(), hub: hub.New(hub.DefaultLimits()), name: name, built: make(chan struct{})}
+	s := &Site{routes: http.NewServeMux(), hub: hub.New(hub.DefaultLimits()), native: newNativeRunner(), name: name, built: make(chan struct{})}
 	s.routes.Handle("GET /{$}", page(web.Home()))
 	s.routes.Handle("GET /play", page(web.Play()))
 	s.routes.Handle("GET /types", page(web.Types()))
+	s.routes.Handle("GET /bench", page(web.Bench()))
+	s.routes.Handle("/native/", s.native)
 	s.routes.Handle("/", templ.Handler(web.NotFound(), templ.WithStatus(http.StatusNotFound)))
 	s.routes.Handle("/relay/", s.hub)
 	s.routes.HandleFunc("GET /healthz", s.health)

@@ -48,7 +48,11 @@ func (p *Player) costUpTo(step int) [][2]string {
 	}
 	// Each seat of a relay has its own clock, so their times don't add up.
 	if what := map[string]string{"sim": "Modelled time", "inproc": "Measured time"}[p.table.Trace.Transport]; what != "" {
-		rows = append(rows, [2]string{what, time.Duration(now.seconds*1e9 + 0.5).String()})
+		elapsed := time.Duration(now.seconds*1e9 + 0.5)
+		if elapsed >= time.Millisecond {
+			elapsed = elapsed.Round(time.Microsecond)
+		}
+		rows = append(rows, [2]string{what, elapsed.String()})
 	}
 	return rows
 }

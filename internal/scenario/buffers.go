@@ -59,6 +59,9 @@ type rankBuffers struct {
 
 // buffers lays out a rank's memory, as a caller of MPI would, with its input.
 func (p *Plan) buffers(rank int) (b rankBuffers, err error) {
+	if p.prepared != nil {
+		return p.prepared[rank], nil
+	}
 	c := p.Collective
 	sends, gets := c.sends(p, rank), c.gets(p, rank)
 	elements := func(buffer datatype.Buffer, first, n int) datatype.Buffer {

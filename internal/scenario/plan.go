@@ -31,6 +31,8 @@ type Plan struct {
 	stored *datatype.Type // what buffers, inputs and outputs are made of: Type, or a memory's primitive
 	slots  []int          // the length of each rank's memory, in an accumulate
 	inputs [][]byte       // packed, by rank; nil if they are to be invented
+
+	prepared []rankBuffers // by rank; nil if each is to make its own
 }
 
 // Plan checks the scenario. Any error is the scenario's fault, and nothing large

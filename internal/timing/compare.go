@@ -1,14 +1,18 @@
 package timing
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
+
+	"github.com/ranklab/ranklab/internal/sizes"
 )
 
 // Comparison sets the results of one collective side by side.
 type Comparison struct {
 	Algorithms []string // in the order in which they first ran
 	Rows       []Row
+	Crossovers []Crossover
 }
 
 // Row is the results at one size.
@@ -16,8 +20,17 @@ type Row struct {
 	Bytes   int
 	Results []*Result // by algorithm; nil where it didn't run
 	Fastest int
-	// Overtaken is the algorithm that was fastest at the size before, if another is now.
-	Overtaken string
+}
+
+// Crossover is a size at which the algorithm that led is clearly beaten.
+type Crossover struct {
+	Bytes             int
+	Winner, Overtaken string
+	Speedup           float64
+}
+
+func (c Crossover) String() string {
+	return fmt.Sprintf("Crossover at %s: %s overtakes %s, and is %.1f times as fast.", sizes.Format(c.Bytes), c.Winner, c.Overtaken, c.Speedup)
 }
 
 // Compare arranges results that are in the order of their cases.
@@ -32,21 +45,31 @@ func Compare(results []Result) (c Comparison) {
 			c.Rows = append(c.Rows, Row{Bytes: r.Bytes, Results: make([]*Result, len(c.Algorithms))})
 		}
 		row, column := &c.Rows[len(c.Rows)-1], slices.Index(c.Algorithms, r.Algorithm)
-		if best := row.Results[row.Fastest]; best == nil || r.Usec < best.Usec {
+		const tie = 1 + 1e-6 // simulated times that are equal but for rounding
+		if best := row.Results[row.Fastest]; best == nil || r.Usec*tie < best.Usec {
 			row.Fastest = column
 		}
 		row.Results[column] = &r
 	}
-	for i := 1; i < len(c.Rows); i++ {
-		row, before := &c.Rows[i], c.Rows[i-1].Fastest
-		const tie = 1 + 1e-6 // simulated times that are equal but for rounding
-		if held := row.Results[before]; held != nil && held.Usec <= row.Results[row.Fastest].Usec*tie {
-			row.Fastest = before
-		} else {
-			row.Overtaken = c.Algorithms[before]
-		}
-	}
+	c.findCrossovers()
 	return c
+}
+
+// findCrossovers follows the lead from size to size. It changes hands only by a
+// margin, or noise would make a crossover of every size.
+func (c *Comparison) findCrossovers() {
+	const margin = 1.1
+	leader := 0
+	for i, row := range c.Rows {
+		held, best := row.Results[leader], row.Results[row.Fastest]
+		if i > 0 && held != nil {
+			if held.Usec <= margin*best.Usec {
+				continue
+			}
+			c.Crossovers = append(c.Crossovers, Crossover{row.Bytes, best.Algorithm, held.Algorithm, held.Usec / best.Usec})
+		}
+		leader = row.Fastest
+	}
 }
 
 // Figure writes a measurement to at least three significant digits, with no exponent.

@@ -96,11 +96,29 @@ func TestWhatWasNotNamedIsLeftOutWhereItCannotRun(t *testing.T) {
 func TestCompareFindsCrossovers(t *testing.T) {
 	c := Compare([]Result{
 		{Algorithm: "tree", Bytes: 8, Usec: 1},
-		{Algorithm: "ring", Bytes: 64, Usec: 2}, {Algorithm: "tree", Bytes: 64, Usec: 2},
-		{Algorithm: "ring", Bytes: 512, Usec: 3}, {Algorithm: "tree", Bytes: 512, Usec: 4},
+		{Algorithm: "ring", Bytes: 64, Usec: 1.9}, {Algorithm: "tree", Bytes: 64, Usec: 2},
+		{Algorithm: "ring", Bytes: 512, Usec: 3}, {Algorithm: "tree", Bytes: 512, Usec: 6},
 	})
-	if c.Rows[0].Results[1] != nil || c.Rows[1].Overtaken != "" || c.Rows[1].Fastest != 0 ||
-		c.Rows[2].Overtaken != "tree" || c.Algorithms[c.Rows[2].Fastest] != "ring" {
+	if c.Rows[0].Results[1] != nil || c.Algorithms[c.Rows[1].Fastest] != "ring" || !slices.Equal(c.Crossovers, []Crossover{{512, "ring", "tree", 2}}) {
 		t.Errorf("%+v", c)
+	}
+}
+
+func TestFitRecoversASimulatedMachine(t *testing.T) {
+	want, sweep := Model{Alpha: 3e-6, Beta: 2e-10, Gamma: 5e-11}, Calibration
+	sweep.Sizes, sweep.Base.Alpha, sweep.Base.Beta, sweep.Base.Gamma = "8 4KiB 256KiB", &want.Alpha, &want.Beta, &want.Gamma
+	results, err := simulate(t, sweep)
+	if err != nil {
+		t.Fatal(err)
+	}
+	cases, _ := sweep.Cases(testLimits)
+	if got := Fit(cases, results); !near(got.Alpha, want.Alpha) || !near(got.Beta, want.Beta) || !near(got.Gamma, want.Gamma) || !near(got.Misfit(cases, results), 1) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	for i := range results { // longer is faster, as noise can have it
+		results[i].Usec = float64(len(results) - i)
+	}
+	if got := Fit(cases, results); got.Alpha <= 0 || got.Beta != 0 || got.Gamma != 0 {
+		t.Errorf("got %+v, want α alone", got)
 	}
 }

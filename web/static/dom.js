@@ -47,3 +47,11 @@ export function onActivate(root, selector, activate) {
   root.addEventListener("click", handle);
   root.addEventListener("keydown", (event) => event.key === "Enter" && handle(event));
 }
+
+/**
+ * Gives an error's text a capital and a full stop.
+ * @param {string} text
+ */
+export function asSentence(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
+}

@@ -9,6 +9,8 @@ const fileInput = byId("file", HTMLInputElement);
 let query = new URLSearchParams();
 let showsFile = false;
 let pendingAddress = 0;
+/** Whether the user has asked for native runs since the page last followed an address. */
+let nativeWanted = false;
 
 /** Commas and brackets are left as they are, for people to read. */
 function address() {
@@ -19,11 +21,26 @@ function run() {
   showsFile = false;
   clearTimeout(pendingAddress);
   showQuery(query);
-  session.run(query);
+  const native = query.get("transport")?.toLowerCase() === "inproc";
+  byId("in-browser").hidden = !native;
+  byId("natively").classList.toggle("primary", native && !nativeWanted);
+  session.run(query, nativeWanted);
+}
+
+/** @param {boolean} natively */
+function runHere(natively) {
+  const before = query.get("transport");
+  nativeWanted = natively;
+  query.delete("step");
+  if (natively) query.set("transport", "inproc");
+  else query.delete("transport");
+  history[before === query.get("transport") ? "replaceState" : "pushState"](null, "", address());
+  run();
 }
 
 function runFromAddress() {
   query = new URLSearchParams(location.search);
+  nativeWanted = false;
   if (![...query.keys()].some((key) => key.toLowerCase() === "collective")) {
     const first = new URLSearchParams(FIRST_SCENARIO);
     if (query.has("groups") || query.has("algorithm")) first.delete("algorithm");
@@ -51,6 +68,7 @@ onEdit(
   (edited, key) => {
     const step = query.get("step");
     query = edited;
+    if (key === "transport") nativeWanted = query.get(key) === "inproc";
     if (key === "show" && byId("player").dataset.state === "ready") {
       if (step) query.set("step", step);
       history.replaceState(null, "", address());
@@ -61,6 +79,9 @@ onEdit(
     }
   },
 );
+
+session.onNativeWanted = byId("natively").onclick = () => runHere(true);
+byId("in-browser").onclick = () => runHere(false);
 
 byId("open").onclick = () => fileInput.click();
 fileInput.onchange = () => {

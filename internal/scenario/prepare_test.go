@@ -1,0 +1,32 @@
+package scenario
+
+import (
+	"bytes"
+	"testing"
+
+	"github.com/ranklab/ranklab/internal/transport/inproc"
+)
+
+func TestPreparingChangesNoResult(t *testing.T) {
+	for _, c := range Collectives {
+		for _, inPlace := range []bool{false, c.InPlace} {
+			var results [2]bytes.Buffer
+			for i := range results {
+				p, err := Scenario{Collective: c.Name, InPlace: inPlace}.Plan(BrowserLimits)
+				if err == nil && i == 1 {
+					err = p.Prepare(t.Context())
+				}
+				if err != nil {
+					t.Fatal(err)
+				}
+				result, err := p.Run(t.Context(), "inproc", inproc.New(p.Ranks))
+				if err != nil || result.WriteJSON(&results[i]) != nil {
+					t.Fatal(c.Name, err)
+				}
+			}
+			if results[0].String() != results[1].String() {
+				t.Errorf("%s prepared gives\n%s, not\n%s", c.Name, &results[1], &results[0])
+			}
+		}
+	}
+}

@@ -1,0 +1,134 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"slices"
+	"strconv"
+
+	"github.com/ranklab/ranklab/coll"
+	"github.com/ranklab/ranklab/internal/chart"
+	"github.com/ranklab/ranklab/internal/scenario"
+	"github.com/ranklab/ranklab/internal/sizes"
+	"github.com/ranklab/ranklab/internal/timing"
+)
+
+// timedAlgorithms are the menus of the benchmarks page: algorithms by collective.
+func timedAlgorithms() map[string][]string {
+	menus := map[string][]string{}
+	for _, entry := range coll.Catalogue() {
+		if !entry.TwoGroups {
+			menus[entry.Collective] = append(menus[entry.Collective], entry.Name)
+		}
+	}
+	return menus
+}
+
+// Plot is what the views of a sweep and of a fit share. static/bench-view.js
+// describes the JSON of all three.
+type Plot struct {
+	Done   int      `json:"done"`
+	Total  int      `json:"total"`
+	Next   string   `json:"next"` // the case that is being timed
+	Charts []string `json:"charts"`
+	Legend []key    `json:"legend"`
+}
+
+type key struct {
+	Name   string `json:"name"`
+	Swatch string `json:"swatch"`
+}
+
+// newPlot draws charts that have the same series, over the sizes of the cases.
+func newPlot(cases []timing.Case, done int, width float64, charts ...chart.Chart) Plot {
+	p := Plot{Done: done, Total: len(cases), Legend: []key{}}
+	if done < len(cases) {
+		p.Next = cases[done].String()
+	}
+	var ticks []chart.Tick
+	for _, k := range cases {
+		ticks = append(ticks, chart.Tick{At: float64(k.Bytes), Label: sizes.Format(k.Bytes)})
+	}
+	slices.SortFunc(ticks, func(a, b chart.Tick) int { return cmp.Compare(a.At, b.At) })
+	ticks, width = slices.Compact(ticks), min(max(width, 280), 1600)
+	for _, c := range charts {
+		c.Ticks = ticks
+		p.Charts = append(p.Charts, c.Draw(width, min(0.75*width, 340)))
+	}
+	for _, s := range charts[0].Series {
+		p.Legend = append(p.Legend, key{s.Name, s.Swatch()})
+	}
+	return p
+}
+
+// Sweep is the benchmarks page's view of the results so far.
+type Sweep struct {
+	Plot
+	Caption    string   `json:"caption"`
+	Sizes      []string `json:"sizes"`
+	Rows       [][]cell `json:"rows"` // by the legend's algorithm, and by size
+	Crossovers []string `json:"crossovers"`
+}
+
+type cell struct {
+	Usec    string `json:"usec"` // empty where the algorithm didn't run
+	Busbw   string `json:"busbw"`
+	Fastest bool   `json:"fastest"`
+}
+
+// ViewSweep draws the results of one collective's first cases, in charts of a width.
+func ViewSweep(cases []timing.Case, results []timing.Result, width float64) Sweep {
+	compared := timing.Compare(results)
+	view := Sweep{Caption: caption(cases[0]), Sizes: []string{}, Rows: [][]cell{}, Crossovers: []string{}}
+	for _, row := range compared.Rows {
+		view.Sizes = append(view.Sizes, sizes.Format(row.Bytes))
+	}
+	for _, crossover := range compared.Crossovers {
+		view.Crossovers = append(view.Crossovers, spaced(crossover.String()))
+	}
+	times := chart.Chart{Title: "The time of a call against its size", YLabel: timeLabel}
+	bandwidths := chart.Chart{Title: "Bus bandwidth against size", YLabel: bandwidthLabel}
+	for column, algorithm := range compared.Algorithms {
+		time := chart.Series{Name: spaced(algorithm), Style: column}
+		bandwidth, cells := time, make([]cell, len(compared.Rows))
+		for i, row := range compared.Rows {
+			if r := row.Results[column]; r != nil {
+				contested := slices.ContainsFunc(row.Results, func(other *timing.Result) bool { return other != nil && other != r })
+				cells[i] = cell{timing.Figure(r.Usec), timing.Figure(r.Busbw), contested && row.Fastest == column}
+				note := fmt.Sprintf("%s, %s: %s µs, %s GB/s", time.Name, view.Sizes[i], cells[i].Usec, cells[i].Busbw)
+				time.Points = append(time.Points, chart.Point{X: float64(r.Bytes), Y: r.Usec, Note: note})
+				bandwidth.Points = append(bandwidth.Points, chart.Point{X: float64(r.Bytes), Y: r.Busbw, Note: note})
+			}
+		}
+		times.Series, bandwidths.Series, view.Rows = append(times.Series, time), append(bandwidths.Series, bandwidth), append(view.Rows, cells)
+	}
+	view.Plot = newPlot(cases, len(results), width, times, bandwidths)
+	return view
+}
+
+func caption(k timing.Case) string {
+	ranks, cores := k.Plan.Ranks, runtime.GOMAXPROCS(0)
+	text := fmt.Sprintf("%s on %s, measured on this machine’s %s", k.Collective(), scenario.Counted(ranks, "rank"), scenario.Counted(cores, "core"))
+	if ranks > cores {
+		text += ", where the ranks take turns"
+	}
+	return text
+}
+
+func timeLabel(usec float64) string { return inUnits(1e3*usec, "ns", "µs", "ms", "s") }
+
+func bandwidthLabel(gigabytes float64) string {
+	return inUnits(1e6*gigabytes, "kB/s", "MB/s", "GB/s", "TB/s")
+}
+
+// inUnits writes an amount of the first unit in the largest that it fills. Each
+// unit is a thousand of the one before.
+func inUnits(amount float64, units ...string) string {
+	for ; amount >= 999.5 && len(units) > 1; units = units[1:] {
+		amount /= 1000
+	}
+	return threeFigures(amount) + " " + units[0]
+}
+
+func threeFigures(x float64) string { return strconv.FormatFloat(x, 'g', 3, 64) }
