@@ -7,6 +7,7 @@ require (
 	github.com/alecthomas/kong v1.17.0
 	github.com/chromedp/chromedp v0.24.0
 	github.com/cli/browser v1.3.0
+	github.com/ebitengine/purego v0.11.3
 	github.com/go-gl/mathgl v1.0.0
 	github.com/gorilla/websocket v1.5.3
 	golang.org/x/sys v0.50.0

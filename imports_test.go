@@ -35,7 +35,7 @@ func TestImportsRunOneWay(t *testing.T) {
 func TestTheWASMStaysLightAndBuildsOffline(t *testing.T) {
 	native := dependencies(t, ".")
 	for _, imported := range dependencies(t, "./wasm", "GOOS=js", "GOARCH=wasm") {
-		if slices.Contains([]string{"net", "regexp", "text/template", "github.com/a-h/templ", module + "web"}, imported) {
+		if slices.Contains([]string{"net", "regexp", "text/template", "github.com/a-h/templ", "github.com/ebitengine/purego", module + "web"}, imported) {
 			t.Errorf("the WASM imports %s, which every visitor would download", imported)
 		}
 		// Building ranklab fetches only the modules that it imports natively.

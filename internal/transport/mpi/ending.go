@@ -1,0 +1,246 @@
+package mpi
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/ranklab/ranklab/internal/trace"
+	"github.com/ranklab/ranklab/internal/transport"
+)
+
+// A world ends in one way, whether it went well or not. Rank 0 learns that no
+// rank can do any more, or that one has failed. It asks them all how they stand,
+// and then dismisses them or ends the job.
+type noticeKind uint8
+
+const (
+	idling    noticeKind = iota // to rank 0: no task here can run
+	failing                     // to rank 0
+	inquiry                     // from rank 0: stop and testify
+	testimony                   // to rank 0
+	dismissal                   // from rank 0: all went well
+)
+
+type notice struct {
+	Kind    noticeKind
+	Balance uint64 // when idling
+
+	Cause            string // when failing
+	Interrupted, Own bool   // it is a context's cause; it is a rank's own error
+
+	Unfinished bool // in a testimony
+	Waits      []transport.Wait
+	Stray      *transport.Envelope
+	Part       *trace.Part
+}
+
+// ending is what a rank knows of the world's end.
+type ending struct {
+	// balance adds the weight of all that this rank has sent to wake another, and
+	// subtracts that of all that has woken it. Each pair has weights of its own, so
+	// idle ranks' balances add up to 0 only if nothing is on its way between any two.
+	balance uint64
+
+	seenEvents, toldEvents int
+	quietSince             time.Time
+	quiet, toldFailure     bool
+	inquired               atomic.Bool
+	dismissed              bool
+
+	// Rank 0 keeps these.
+	balances    map[int]uint64
+	total       uint64
+	charge      *notice // the first failure that it heard of
+	chargedAt   time.Time
+	testimonies map[int]*notice
+}
+
+// The two things by which one rank can wake another.
+const (
+	frameSent = iota
+	bodyTaken
+)
+
+func weigh(what, from, to int) uint64 {
+	var mixer rand.PCG
+	mixer.Seed(uint64(from)<<32|uint64(to), uint64(what))
+	return mixer.Uint64()
+}
+
+const (
+	// stall is how long a rank is blocked before it says so, and starts to nap.
+	stall = 50 * time.Millisecond
+	// patience is how long a failure waits for a rank that may be stuck in the library.
+	patience = 2 * time.Second
+)
+
+func (w *world) stalled() bool { return w.quiet && w.seenEvents == w.events }
+
+// confer reads and sends the notices that are due.
+func (w *world) confer() {
+	for !w.dismissed {
+		encoded, from, err := w.lib.take(noticeTag, w.comm)
+		if w.job.must(err); from < 0 {
+			break
+		}
+		n := new(notice)
+		w.job.must(gob.NewDecoder(bytes.NewReader(encoded)).Decode(n))
+		w.hear(n, from)
+	}
+	if w.seenEvents != w.events {
+		w.seenEvents, w.quietSince = w.events, time.Now()
+	}
+	w.quiet = time.Since(w.quietSince) > stall
+	switch failed := w.failure.Load(); {
+	case w.inquired.Load():
+		if w.charge != nil && time.Since(w.chargedAt) > patience {
+			w.judge()
+		}
+	case failed != nil && !w.toldFailure:
+		w.toldFailure = true
+		w.tell(0, failureNotice(failed.cause))
+	case failed == nil && w.toldEvents != w.events && (w.live == 0 || w.quiet) && w.idle():
+		w.toldEvents = w.events
+		w.tell(0, &notice{Kind: idling, Balance: w.balance})
+	}
+}
+
+// idle reports whether only another rank can make anything happen here.
+func (w *world) idle() bool {
+	return w.blocked == w.live && !slices.ContainsFunc(w.flights, func(f *flight) bool { return f.transfer != nil && !f.awaitsPeer() })
+}
+
+func failureNotice(cause error) *notice {
+	_, interrupted := errors.AsType[*transport.Interrupted](cause)
+	_, own := errors.AsType[*transport.RankError](cause)
+	return &notice{Kind: failing, Cause: cause.Error(), Interrupted: interrupted, Own: own}
+}
+
+func (w *world) tell(to int, n *notice) {
+	if to == w.rank {
+		w.hear(n, to)
+		return
+	}
+	var encoded bytes.Buffer
+	w.job.must(gob.NewEncoder(&encoded).Encode(n))
+	f := w.newFlight(nil)
+	f.frame = append(w.pool.get(encoded.Len())[:0], encoded.Bytes()...)
+	w.post(f, w.lib.hot.isend, f.frame, to, noticeTag)
+}
+
+func (w *world) tellAll(kind noticeKind) {
+	for rank := w.size - 1; rank >= 0; rank-- {
+		w.tell(rank, &notice{Kind: kind})
+	}
+}
+
+func (w *world) hear(n *notice, from int) {
+	if w.rank == 0 && w.balances == nil {
+		w.balances, w.testimonies = map[int]uint64{}, map[int]*notice{}
+	}
+	switch {
+	case n.Kind == dismissal:
+		w.dismissed = true
+	case n.Kind == inquiry:
+		w.inquired.Store(true)
+		w.nudge()
+		w.tell(0, w.testify())
+	case n.Kind == testimony:
+		if w.testimonies[from] = n; len(w.testimonies) == w.size {
+			w.judge()
+		}
+	case w.inquired.Load():
+	case n.Kind == failing:
+		w.charge, w.chargedAt = n, time.Now()
+		w.tellAll(inquiry)
+	default:
+		w.total += n.Balance - w.balances[from]
+		if w.balances[from] = n.Balance; len(w.balances) == w.size && w.total == 0 {
+			w.tellAll(inquiry)
+		}
+	}
+}
+
+func (w *world) testify() *notice {
+	n := &notice{Kind: testimony, Unfinished: w.live > 0, Waits: w.ledger.AppendWaits(nil, true)}
+	if m, found := w.mailbox.Stray(); found {
+		n.Stray = &transport.Envelope{From: m.from, To: w.rank}
+	}
+	if w.recorder != nil && w.rank > 0 {
+		n.Part = w.recorder.Part(w.rank)
+	}
+	return n
+}
+
+// judge is rank 0's decision, once all have testified or it has waited enough.
+func (w *world) judge() {
+	cause := w.outcome()
+	if w.recorder != nil {
+		for rank, n := range w.testimonies {
+			if n.Part != nil {
+				w.recorder.Join(rank, n.Part)
+			}
+		}
+		if len(w.testimonies) < w.size {
+			w.recorder.TallyOnly() // receives would lack their sends
+		}
+		if disagreement := w.recorder.Rank(0).Disagreement(); disagreement != nil && w.charge != nil && w.charge.Own {
+			cause = fmt.Errorf("%w; besides, %w", cause, disagreement)
+		} else {
+			cause = cmp.Or(disagreement, cause)
+		}
+	}
+	if cause != nil {
+		w.job.abort(cause, w.lastWords)
+	}
+	w.tellAll(dismissal)
+}
+
+func (w *world) outcome() error {
+	var waits []transport.Wait
+	var stray *transport.Envelope
+	unfinished := false
+	for rank := range w.size {
+		if n := w.testimonies[rank]; n != nil {
+			waits, stray, unfinished = append(waits, n.Waits...), cmp.Or(stray, n.Stray), unfinished || n.Unfinished
+		}
+	}
+	switch {
+	case w.charge != nil && w.charge.Interrupted:
+		return &transport.Interrupted{Cause: errors.New(w.charge.Cause), Waits: waits}
+	case w.charge != nil:
+		return errors.New(w.charge.Cause)
+	case unfinished:
+		return &transport.Deadlock{Waits: waits}
+	case stray != nil:
+		return &transport.Unreceived{Envelope: *stray}
+	}
+	return nil
+}
+
+// keepDeadline ends the job from here if this rank has failed and no inquiry has
+// come, as when it or rank 0 is stuck in the library. Lower ranks go first, so
+// that only one speaks.
+func (w *world) keepDeadline() {
+	const turn = 500 * time.Millisecond
+	failed := w.failure.Load()
+	if failed == nil || w.inquired.Load() || time.Since(failed.at) < patience+time.Duration(bits.Len(uint(w.rank)))*turn {
+		return
+	}
+	cause := failed.cause
+	if f := w.inside.Load(); f != nil {
+		cause = fmt.Errorf("%w while rank %d waits in the library's %s", cause, w.rank, f.name)
+	}
+	if w.recorder != nil {
+		w.recorder.TallyOnly()
+	}
+	w.job.abort(cause, w.lastWords)
+}

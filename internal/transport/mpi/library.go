@@ -1,0 +1,189 @@
+package mpi
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"unsafe"
+)
+
+// library is a loaded MPI. Only one thread at a time may call it.
+type library struct {
+	abi
+	path, version string
+	handle        uintptr
+	functions     map[string]*function
+	hot           struct{ isend, issend, irecv, test *function }
+	out           *results
+}
+
+type function struct {
+	name    string
+	address uintptr
+}
+
+// results is where the library writes. It is on the heap, since stacks move.
+type results struct {
+	handle        uintptr // MPICH fills only the low half
+	number, other int32
+	status        [8]int32
+	attribute     *int32
+	text          [8192]byte
+}
+
+// abi holds the constants that differ between the two families of MPI.
+type abi struct {
+	openMPI            bool
+	anySource, inPlace uintptr
+	tagBoundKey        uintptr
+	sourceField        int // of a status, in ints
+	world, bytes       uintptr
+}
+
+const minusOne = ^uintptr(0)
+
+var (
+	openMPIConstants = abi{openMPI: true, anySource: minusOne, inPlace: 1}
+	mpichConstants   = abi{anySource: minusOne - 1, inPlace: minusOne, tagBoundKey: 0x64400001, sourceField: 2}
+)
+
+// predefined is a handle: in Open MPI the address of a symbol, in MPICH a number.
+type predefined struct {
+	symbol string
+	number uintptr
+}
+
+func (l *library) resolve(p predefined) uintptr {
+	if l.openMPI {
+		return lookUp(l.handle, p.symbol)
+	}
+	return p.number
+}
+
+var neededFunctions = strings.Fields(`Init_thread Finalize Abort Error_string
+	Comm_rank Comm_size Comm_split Comm_free Comm_get_attr Comm_set_errhandler
+	Isend Issend Irecv Recv Iprobe Get_count Test Cancel Ibarrier
+	Barrier Bcast Scatter Scatterv Gather Gatherv Allgather Allgatherv Alltoall Alltoallv
+	Reduce Allreduce Scan Exscan Reduce_scatter Reduce_scatter_block`)
+
+const wayOut = "set RANKLAB_LIBMPI to the libmpi of an Open MPI or an MPICH"
+
+// load finds the library and binds it, but doesn't start it.
+func load() (*library, error) {
+	if err := cmp.Or(errPlatform, shareProcessWithGo()); err != nil {
+		return nil, err
+	}
+	if path := os.Getenv("RANKLAB_LIBMPI"); path != "" {
+		handle, err := openLibrary(path)
+		if err != nil {
+			return nil, fmt.Errorf("the MPI library %s can't be loaded (%w); %s", path, err, wayOut)
+		}
+		return bind(path, handle)
+	}
+	var first error
+	paths := candidates()
+	for _, path := range paths {
+		handle, err := openLibrary(path)
+		if err == nil {
+			return bind(path, handle)
+		}
+		first = cmp.Or(first, err)
+	}
+	return nil, fmt.Errorf("no MPI library can be loaded as %s (%w); %s", strings.Join(paths, " or "), first, wayOut)
+}
+
+func bind(path string, handle uintptr) (*library, error) {
+	l := &library{path: path, handle: handle, functions: map[string]*function{}, out: new(results)}
+	for _, name := range append([]string{"Get_library_version"}, neededFunctions...) {
+		f := &function{"MPI_" + name, lookUp(handle, "MPI_"+name)}
+		if f.address == 0 {
+			return nil, fmt.Errorf("%s is not an MPI library, since it lacks %s; %s", path, f.name, wayOut)
+		}
+		l.functions[name] = f
+	}
+	l.hot.isend, l.hot.issend, l.hot.irecv, l.hot.test = l.functions["Isend"], l.functions["Issend"], l.functions["Irecv"], l.functions["Test"]
+	if err := l.callNamed("Get_library_version", addressOf(&l.out.text), addressOf(&l.out.number)); err != nil {
+		return nil, err
+	}
+	l.version = l.firstLine()
+	likeMPICH := func(maker string) bool { return strings.Contains(l.version, maker) }
+	switch {
+	case l.hasStandardABI():
+		return nil, fmt.Errorf("%s has the handles of the MPI 5 ABI, which ranklab doesn't know; %s", path, wayOut)
+	case lookUp(handle, "ompi_mpi_comm_world") != 0:
+		l.abi = openMPIConstants
+	case slices.ContainsFunc([]string{"MPICH", "MVAPICH", "Intel(R) MPI"}, likeMPICH):
+		l.abi = mpichConstants
+	default:
+		return nil, fmt.Errorf("%s is an unknown MPI, %q; %s", path, l.version, wayOut)
+	}
+	l.world, l.bytes = l.resolve(predefined{"ompi_mpi_comm_world", 0x44000000}), l.resolve(predefined{"ompi_mpi_byte", 0x4c00010d})
+	return l, nil
+}
+
+func (l *library) hasStandardABI() bool {
+	version := lookUp(l.handle, "MPI_Abi_get_version")
+	return version != 0 && callC(version, addressOf(&l.out.number), addressOf(&l.out.other)) == 0 && l.out.number > 0
+}
+
+// firstLine reads the text that the library has just written.
+func (l *library) firstLine() string {
+	text := l.out.text[:]
+	if end := bytes.IndexAny(text, "\x00\n"); end >= 0 {
+		text = text[:end]
+	}
+	return strings.Join(strings.Fields(string(text)), " ")
+}
+
+func (l *library) call(f *function, args ...uintptr) error {
+	code := callC(f.address, args...)
+	if code == 0 {
+		return nil
+	}
+	callC(l.functions["Error_string"].address, uintptr(code), addressOf(&l.out.text), addressOf(&l.out.number))
+	return fmt.Errorf("%s failed: %s", f.name, l.firstLine())
+}
+
+func (l *library) callNamed(name string, args ...uintptr) error {
+	return l.call(l.functions[name], args...)
+}
+
+// addressOf is for memory on the heap, which the caller keeps alive.
+func addressOf[T any](p *T) uintptr { return uintptr(unsafe.Pointer(p)) }
+
+func addressOfFirst[T any](s []T) uintptr { return addressOf(unsafe.SliceData(s)) }
+
+// request is an MPI_Request.
+type request uintptr
+
+// post starts a send or a receive of bytes.
+func (l *library) post(how *function, data []byte, peer uintptr, tag int, comm uintptr) (request, error) {
+	err := l.call(how, addressOfFirst(data), uintptr(len(data)), l.bytes, peer, uintptr(tag), comm, addressOf(&l.out.handle))
+	return request(l.out.handle), err
+}
+
+// test reports whether r is complete, which frees it and sets the status.
+func (l *library) test(r request) (bool, error) {
+	l.out.handle = uintptr(r)
+	err := l.call(l.hot.test, addressOf(&l.out.handle), addressOf(&l.out.number), addressOf(&l.out.status))
+	return err == nil && l.out.number != 0, err
+}
+
+// source is the sender in the latest status.
+func (l *library) source() int { return int(l.out.status[l.sourceField]) }
+
+// take receives a message of any length, if one has come. Otherwise from is -1.
+func (l *library) take(tag int, comm uintptr) (message []byte, from int, err error) {
+	status := addressOf(&l.out.status)
+	if err := l.callNamed("Iprobe", l.anySource, uintptr(tag), comm, addressOf(&l.out.number), status); err != nil || l.out.number == 0 {
+		return nil, -1, err
+	}
+	if err := l.callNamed("Get_count", status, l.bytes, addressOf(&l.out.number)); err != nil {
+		return nil, -1, err
+	}
+	message, from = make([]byte, l.out.number), l.source()
+	return message, from, l.callNamed("Recv", addressOfFirst(message), uintptr(len(message)), l.bytes, uintptr(from), uintptr(tag), comm, status)
+}

@@ -1,0 +1,155 @@
+package mpi
+
+import (
+	"errors"
+	"runtime"
+	"time"
+
+	"github.com/ranklab/ranklab/internal/transport"
+)
+
+// task is a goroutine that polls the library while it waits.
+type task struct {
+	*world
+	blocked bool
+}
+
+var errGoexit = errors.New("its goroutine exited without returning")
+
+// run is the task's goroutine. join is nil for a rank's first task.
+func (t *task) run(main func(transport.Task) error, join *transport.Transfer) {
+	var err error = &transport.RankError{Rank: t.rank, Err: errGoexit}
+	defer func() {
+		t.fail(err)
+		t.enter()
+		if join != nil {
+			t.complete(join)
+		} else {
+			t.fail(t.ledger.Close())
+		}
+		t.live--
+		t.events++
+		t.mu.Unlock()
+		if join == nil {
+			t.nudge()
+		}
+	}()
+	err = transport.Call(main, t)
+}
+
+// enter takes the lock. Once the rank has stopped it never returns, because the
+// library may go on using the task's buffers until the job has ended.
+func (t *task) enter() {
+	t.mu.Lock()
+	if t.stopped() {
+		t.mu.Unlock()
+		select {}
+	}
+}
+
+func (t *task) Rank() int { return t.rank }
+
+func (t *task) Send(send *transport.Transfer) {
+	t.enter()
+	defer t.mu.Unlock()
+	if t.open(send, transport.Sending) {
+		t.send(send)
+	}
+}
+
+func (t *task) Recv(receive *transport.Transfer) {
+	t.enter()
+	defer t.mu.Unlock()
+	if t.open(receive, transport.Receiving) {
+		t.recv(receive)
+	}
+}
+
+func (t *task) open(transfer *transport.Transfer, kind transport.Kind) bool {
+	err := t.ledger.Open(transfer, kind)
+	t.fail(err)
+	return err == nil
+}
+
+func (t *task) Go(main func(transport.Task) error) *transport.Transfer {
+	t.enter()
+	defer t.mu.Unlock()
+	child := &task{world: t.world}
+	join := t.ledger.OpenTask(child)
+	t.live++
+	go child.run(main, join)
+	return join
+}
+
+func (t *task) WaitAny(transfers ...*transport.Transfer) (int, error) {
+	t.enter()
+	defer t.mu.Unlock()
+	first := t.report(transfers)
+	if first >= 0 {
+		return first, nil
+	}
+	t.ledger.Watch(transfers, t)
+	t.blocked = true
+	t.world.blocked++
+	for polls := 1; ; polls++ {
+		if t.progress(); !t.blocked {
+			break
+		}
+		t.pause(polls)
+	}
+	t.ledger.Watch(transfers, nil)
+	return t.report(transfers), nil
+}
+
+// report returns the first of transfers to complete, or -1.
+func (t *task) report(transfers []*transport.Transfer) int {
+	first, err := t.ledger.Report(transfers)
+	if err != nil {
+		t.fail(err)
+		t.mu.Unlock()
+		t.enter()
+	}
+	return first
+}
+
+// pause lets others have the lock between two polls, and the core too if the
+// rank has other tasks or has stalled.
+func (t *task) pause(polls int) {
+	const pollsPerConference = 256
+	if polls%pollsPerConference == 0 || t.stalled() {
+		t.confer()
+	}
+	crowded, stalled := t.live > 1, t.stalled()
+	t.mu.Unlock()
+	switch {
+	case stalled:
+		time.Sleep(100 * time.Microsecond)
+	case crowded:
+		runtime.Gosched()
+	}
+	t.enter()
+}
+
+func (t *task) Test(transfer *transport.Transfer) (bool, error) {
+	runtime.Gosched()
+	t.enter()
+	defer t.mu.Unlock()
+	t.progress()
+	if t.report([]*transport.Transfer{transfer}) >= 0 {
+		return true, nil
+	}
+	t.ledger.Polled(transfer)
+	t.confer()
+	return false, nil
+}
+
+func (t *task) Fail(cause error) error {
+	t.fail(cause)
+	t.enter()
+	t.mu.Unlock()
+	return nil // there was no cause
+}
+
+func (t *task) Compute(int) {}
+
+func (t *task) Now() float64 { return max(t.job.clock.now()-t.origin, 0).Seconds() }

@@ -1,0 +1,292 @@
+package mpi
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+
+	"github.com/ranklab/ranklab/datatype"
+	"github.com/ranklab/ranklab/internal/transport"
+)
+
+// traffic is a rank's messages on their way.
+type traffic struct {
+	pool      pool
+	mailbox   transport.Mailbox[message]
+	inbox     []byte // where the next frame lands
+	listening request
+	listens   bool
+
+	flights  []*flight
+	spare    []*flight
+	freeTags []int
+	tagsMade int
+}
+
+// flight is a send, a matched receive or a notice that the library is working on.
+type flight struct {
+	transfer *transport.Transfer // nil for a notice
+	receives bool
+	bodyTag  int
+	requests []request
+	done     int // of the requests, which are tested in order
+
+	frame, staging []byte // from the pool
+	direct         []byte // the receiver's own memory, if the body can land there
+	piece, pieces  int    // the length and the number of a received body's pieces
+	pins           runtime.Pinner
+}
+
+func (w *world) newFlight(t *transport.Transfer) *flight {
+	f, ok := pop(&w.spare)
+	if !ok {
+		f = new(flight)
+	}
+	f.transfer = t
+	w.flights = append(w.flights, f)
+	return f
+}
+
+func (w *world) post(f *flight, how *function, data []byte, peer, tag int) bool {
+	r, err := w.lib.post(how, data, uintptr(peer), tag, w.comm)
+	if err == nil {
+		f.requests = append(f.requests, r)
+	}
+	return w.check(err)
+}
+
+func (w *world) send(t *transport.Transfer) {
+	f, length := w.newFlight(t), t.Data.Len()
+	if length <= eagerBytes && !t.Synchronous {
+		f.frame = w.pool.get(headerBytes + length)
+		w.check(t.Data.Pack(f.frame[headerBytes:]))
+	} else {
+		f.frame, f.bodyTag = w.pool.get(headerBytes), w.takeTag()
+	}
+	if w.stopped() {
+		return
+	}
+	putHeader(f.frame, t, f.bodyTag)
+	w.balance += weigh(frameSent, w.rank, t.Peer)
+	if w.post(f, w.lib.hot.isend, f.frame, t.Peer, frameTag) && f.bodyTag != 0 {
+		w.sendBody(f)
+	}
+}
+
+func (w *world) takeTag() int {
+	tag, ok := pop(&w.freeTags)
+	if !ok {
+		tag = firstBodyTag + w.tagsMade
+		w.tagsMade++
+	}
+	if tag > w.job.tagBound {
+		w.check(fmt.Errorf("it has %d long or synchronous sends in flight, and the library has no more tags; wait for some first", w.tagsMade))
+	}
+	return tag
+}
+
+// sendBody sends synchronously, so that a complete body's tag is free again. An
+// empty body is one empty piece.
+func (w *world) sendBody(f *flight) {
+	t := f.transfer
+	body, direct := t.Data.Bytes()
+	if !direct {
+		f.staging = w.pool.get(t.Data.Len())
+		body = f.staging
+	} else if len(body) > 0 {
+		f.pins.Pin(&body[0])
+	}
+	piece := pieceBytes(len(body))
+	for lo := 0; lo < max(len(body), 1); lo += piece {
+		hi := min(lo+piece, len(body))
+		if !direct && !w.check(t.Data.Range(lo, hi).Pack(body[lo:hi])) || !w.post(f, w.lib.hot.issend, body[lo:hi], t.Peer, f.bodyTag) {
+			return
+		}
+	}
+}
+
+func (w *world) recv(t *transport.Transfer) {
+	if m, found := w.mailbox.Post(t); found {
+		w.match(&m, t)
+		w.pool.put(m.payload)
+	}
+}
+
+// arrive takes the frame in the inbox.
+func (w *world) arrive(from int) {
+	m := readFrame(w.inbox, from)
+	w.events++
+	w.balance -= weigh(frameSent, from, w.rank)
+	if t := w.mailbox.Claim(from, m.key); t != nil {
+		w.match(&m, t)
+		return
+	}
+	if m.bodyTag == 0 {
+		m.payload = append(w.pool.get(m.length)[:0], m.payload...)
+	}
+	w.mailbox.Keep(from, m.key, m)
+}
+
+// match leaves a body for progress to fetch. The library may copy it as soon as
+// it is asked to, and the send that follows this receive should go out first.
+func (w *world) match(m *message, t *transport.Transfer) {
+	if m.bodyTag == 0 {
+		if err := t.Deliver(w.rank, datatype.Of(m.payload), m.stamp); err != nil {
+			w.fail(err)
+		} else {
+			w.complete(t)
+		}
+		return
+	}
+	if err := t.Admit(w.rank, m.length); err != nil {
+		w.fail(err)
+		return
+	}
+	if t.Stamp, t.Length = m.stamp, m.length; t.Fit == transport.Any {
+		t.Data = datatype.Of(make([]byte, m.length))
+	}
+	w.balance += weigh(bodyTaken, w.rank, m.from)
+	f := w.newFlight(t)
+	f.receives, f.bodyTag, f.piece = true, m.bodyTag, pieceBytes(m.length)
+	f.pieces = max((m.length+f.piece-1)/f.piece, 1)
+	if memory, ok := t.Data.Range(0, m.length).Bytes(); ok && t.Merge == nil && m.length > 0 {
+		f.direct = memory
+		f.pins.Pin(&memory[0])
+	} else if f.splitsOperands() {
+		f.staging = w.pool.get(m.length)
+	} else {
+		f.staging = w.pool.get(min(m.length, stagedPieces*f.piece))
+	}
+}
+
+// stagedPieces lets one piece arrive while another is reduced or unpacked.
+const stagedPieces = 2
+
+// splitsOperands reports whether the body must be whole before it is reduced.
+func (f *flight) splitsOperands() bool {
+	merge := f.transfer.Merge
+	return merge != nil && f.piece%max(merge.Reducer.Operand(), 1) != 0
+}
+
+// landing is where piece i of a body is received.
+func (f *flight) landing(i int) []byte {
+	lo := i * f.piece
+	length := min(f.piece, f.transfer.Length-lo)
+	if f.direct != nil {
+		return f.direct[lo:][:length]
+	}
+	return f.staging[lo%max(len(f.staging), 1):][:length]
+}
+
+// deliver reduces or unpacks piece i, if it was staged.
+func (w *world) deliver(f *flight, i int) error {
+	t, lo, arrived := f.transfer, i*f.piece, f.landing(i)
+	switch {
+	case f.direct != nil, f.splitsOperands() && i < f.pieces-1:
+		return nil
+	case f.splitsOperands():
+		lo, arrived = 0, f.staging
+	}
+	part := transport.Transfer{Data: t.Data.Range(lo, lo+len(arrived))}
+	if t.Merge != nil {
+		merge := *t.Merge
+		merge.Mine = merge.Mine.Range(lo, lo+len(arrived))
+		part.Merge = &merge
+	}
+	return part.Deliver(w.rank, datatype.Of(arrived), t.Stamp)
+}
+
+// progress does what can be done without waiting.
+func (w *world) progress() {
+	before := w.events
+	w.flights = slices.DeleteFunc(w.flights, w.advance)
+	if w.events != before || w.stopped() {
+		return
+	}
+	var err error
+	if !w.listens {
+		w.listening, err = w.lib.post(w.lib.hot.irecv, w.inbox, w.lib.anySource, frameTag, w.comm)
+		if w.listens = w.check(err); !w.listens {
+			return
+		}
+	}
+	if arrived, err := w.lib.test(w.listening); w.check(err) && arrived {
+		w.listens = false
+		w.arrive(w.lib.source())
+	}
+}
+
+// advance moves a flight on, and reports whether it has ended.
+func (w *world) advance(f *flight) bool {
+	if f.transfer != nil && w.stopped() {
+		return false
+	}
+	for ; f.done < max(len(f.requests), f.pieces); f.done++ {
+		if f.receives && !w.fetch(f) {
+			return false
+		}
+		if done, err := w.lib.test(f.requests[f.done]); !w.check(err) || !done {
+			return false
+		}
+		if f.transfer != nil {
+			w.events++
+		}
+		if f.receives {
+			if err := w.deliver(f, f.done); err != nil {
+				w.fail(err)
+				return false
+			}
+		}
+	}
+	w.land(f)
+	return true
+}
+
+// fetch posts receives for the pieces that have somewhere to land.
+func (w *world) fetch(f *flight) bool {
+	limit := f.pieces
+	if f.direct == nil && len(f.staging) < f.transfer.Length {
+		limit = min(limit, f.done+stagedPieces)
+	}
+	for i := len(f.requests); i < limit; i++ {
+		if !w.post(f, w.lib.hot.irecv, f.landing(i), f.transfer.Peer, f.bodyTag) {
+			return false
+		}
+	}
+	return true
+}
+
+func (w *world) land(f *flight) {
+	if f.awaitsPeer() {
+		w.freeTags = append(w.freeTags, f.bodyTag)
+		w.balance -= weigh(bodyTaken, f.transfer.Peer, w.rank)
+	}
+	if f.transfer != nil {
+		w.complete(f.transfer)
+	}
+	w.pool.put(f.frame)
+	w.pool.put(f.staging)
+	if f.bodyTag != 0 {
+		f.pins.Unpin()
+	}
+	*f = flight{requests: f.requests[:0], pins: f.pins}
+	w.spare = append(w.spare, f)
+}
+
+// awaitsPeer reports whether the flight ends only if another rank posts a receive.
+func (f *flight) awaitsPeer() bool { return f.bodyTag != 0 && !f.receives }
+
+// closeTraffic follows a good end, when only notices can still be in flight.
+func (w *world) closeTraffic() {
+	for _, f := range w.flights {
+		for _, r := range f.requests[f.done:] {
+			w.job.await(r)
+		}
+	}
+	if w.listens {
+		w.lib.out.handle = uintptr(w.listening)
+		w.job.must(w.lib.callNamed("Cancel", addressOf(&w.lib.out.handle)))
+		w.job.await(w.listening)
+	}
+	w.pool.pins.Unpin()
+}

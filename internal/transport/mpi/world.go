@@ -1,0 +1,156 @@
+package mpi
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/ranklab/ranklab/internal/trace"
+	"github.com/ranklab/ranklab/internal/transport"
+)
+
+// World returns a world of the job's first ranks. Every process runs it, and
+// those beyond it just wait.
+//
+// MPI can't withdraw a transfer, so in this world a failure is never returned:
+// one process passes the cause to lastWords, which prints it if nil, and then
+// the job ends. If the ranks write to a recorder, rank 0's holds every rank's
+// part by then, or by the time that Run returns.
+func (j *Job) World(ranks int, recorder *trace.Recorder, lastWords func(cause error)) transport.World {
+	return &world{job: j, lib: j.lib, rank: j.rank, size: ranks, recorder: recorder, lastWords: lastWords}
+}
+
+// CheckSize refuses a world that the job is too small for.
+func (j *Job) CheckSize(ranks int) error {
+	if ranks > j.size {
+		return fmt.Errorf("%d ranks are more than the job's %d; use fewer, or start it with mpiexec -n %d", ranks, j.size, ranks)
+	}
+	return transport.CheckSize(ranks)
+}
+
+type world struct {
+	job        *Job
+	lib        *library
+	rank, size int
+	recorder   *trace.Recorder
+	lastWords  func(error)
+	comm       uintptr // its own, so that no message strays into the next world
+	origin     time.Duration
+
+	// mu guards the library and all below. There is no progress thread: a task
+	// that waits moves every task's messages.
+	mu            sync.Mutex
+	ledger        transport.Ledger
+	live, blocked int // tasks that haven't returned, and those of them that wait
+	events        int // counts whatever may let a task go on
+	traffic
+	ending
+	system
+
+	failure atomic.Pointer[failure]
+	wake    chan struct{} // tells supervise that there is something to do
+}
+
+type failure struct {
+	cause error
+	at    time.Time
+}
+
+func (w *world) Size() int { return w.size }
+
+func (w *world) Run(ctx context.Context, main func(transport.Task) error) error {
+	j, l := w.job, w.lib
+	if err := j.CheckSize(w.size); err != nil {
+		return err
+	}
+	w.origin = j.agreeOnOrigin()
+	j.must(l.callNamed("Comm_split", l.world, uintptr(min(w.rank/w.size, 1)), uintptr(w.rank), addressOf(&l.out.handle)))
+	w.comm = l.out.handle
+	if w.rank < w.size {
+		w.takePart(ctx, main)
+	}
+	j.meet()
+	l.out.handle = w.comm
+	return l.callNamed("Comm_free", addressOf(&l.out.handle))
+}
+
+func (w *world) takePart(ctx context.Context, main func(transport.Task) error) {
+	w.ledger = transport.Ledger{Rank: w.rank, Size: w.size}
+	w.live, w.events, w.wake = 1, 1, make(chan struct{}, 1)
+	w.inbox = w.pool.get(frameBytes)
+	interrupt := func() { w.fail(&transport.Interrupted{Cause: context.Cause(ctx)}) }
+	defer context.AfterFunc(ctx, interrupt)()
+	if ctx.Err() != nil {
+		interrupt()
+	}
+	go (&task{world: w}).run(main, nil)
+	w.supervise()
+	w.closeTraffic()
+}
+
+// supervise returns when the world has ended well. Until then it stands in for
+// tasks that are computing or have returned, and keeps the deadlines of a failure.
+func (w *world) supervise() {
+	const interval = 20 * time.Millisecond
+	timer := time.NewTimer(interval)
+	defer timer.Stop()
+	var alone time.Time // since when no task has been polling
+	for {
+		if w.mu.TryLock() {
+			w.progress()
+			w.confer()
+			dismissed, unattended := w.dismissed, w.live == 0 || w.stopped()
+			w.mu.Unlock()
+			if dismissed {
+				return
+			}
+			if unattended && alone.IsZero() {
+				alone = time.Now()
+			}
+		}
+		w.keepDeadline()
+		if !alone.IsZero() {
+			rest(time.Since(alone))
+			continue
+		}
+		timer.Reset(interval)
+		select {
+		case <-timer.C:
+		case <-w.wake:
+		}
+	}
+}
+
+func (w *world) nudge() {
+	select {
+	case w.wake <- struct{}{}:
+	default:
+	}
+}
+
+// fail stops this rank with cause, unless that is nil. It needs no lock.
+func (w *world) fail(cause error) {
+	if cause != nil && w.failure.CompareAndSwap(nil, &failure{cause, time.Now()}) {
+		w.nudge()
+	}
+}
+
+// check fails the world if this rank has met an error.
+func (w *world) check(err error) bool {
+	if err != nil {
+		w.fail(&transport.RankError{Rank: w.rank, Err: err})
+	}
+	return err == nil
+}
+
+func (w *world) stopped() bool { return w.failure.Load() != nil || w.inquired.Load() }
+
+func (w *world) complete(t *transport.Transfer) {
+	w.events++
+	if waiter, ok := w.ledger.Complete(t).(*task); ok && waiter.blocked {
+		waiter.blocked = false
+		w.blocked--
+	}
+}
