@@ -65,6 +65,7 @@ func (v *invocation) reduces(op *datatype.Op, data datatype.Buffer) {
 	if op == datatype.Replace || op == datatype.Replace.Ordered() {
 		v.refusef("replace is only for accumulate; choose an operator that combines, such as sum")
 	}
+	v.op.given = op
 	v.op.Commutative, v.shape.Commutative, v.record.Op = op.Commutative(), op.Commutative(), op.String()
 	if v.call.recorder != nil && !op.Commutative() {
 		v.record.Op += " (ordered)"

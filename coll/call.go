@@ -42,6 +42,7 @@ type activity struct {
 type Op struct {
 	Commutative bool
 	reducer     datatype.Reducer
+	given       *datatype.Op
 }
 
 // unwind is the panic that carries a failure out of an algorithm.

@@ -20,6 +20,7 @@ type Collective[F any] struct{ family *family }
 type family struct {
 	name       string
 	algorithms []*algorithm // sorted by name
+	system     *algorithm   // the MPI library's own, if it has one
 	auto       func(Shape) pick
 }
 
@@ -178,6 +179,9 @@ func (f *family) find(name string) (*algorithm, error) {
 		if a.Name == name {
 			return a, nil
 		}
+	}
+	if f.system != nil && names.Fold(name) == systemName {
+		return f.system, nil
 	}
 	var known []string
 	var owners []*algorithm
