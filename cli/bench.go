@@ -15,14 +15,15 @@ import (
 	"github.com/ranklab/ranklab/internal/scenario"
 	"github.com/ranklab/ranklab/internal/sizes"
 	"github.com/ranklab/ranklab/internal/timing"
+	"github.com/ranklab/ranklab/internal/transport"
 )
 
 type benchCommand struct {
 	Collectives []string      `arg:"" sep:"none" help:"The collectives to time, such as allreduce,bcast."`
-	Ranks       *int          `short:"n" placeholder:"N" help:"The number of ranks (default 2)."`
+	Ranks       *int          `short:"n" placeholder:"N" help:"The number of ranks (default 2, or the MPI job's size)."`
 	Sizes       sizesFlag     `placeholder:"LIST" help:"The bytes in a vector, or in a block where each rank has one, such as 8,1KiB (default 8 B to 16 MiB)."`
 	Algorithm   []string      `sep:"none" placeholder:"LIST" help:"One algorithm, or several or all to compare them (default auto)."`
-	Transport   string        `default:"inproc" help:"What carries the messages: inproc, relay, or sim for the cost model's times."`
+	Transport   string        `placeholder:"T" help:"What carries the messages: inproc (the default), relay, mpi (the default under mpiexec or srun), or sim for the cost model's times."`
 	JSON        bool          `xor:"format" help:"Print one JSON object for each result."`
 	CSV         bool          `xor:"format" help:"Print comma-separated values."`
 	Timeout     time.Duration `placeholder:"D" help:"Stop after this long, such as 30s."`
@@ -56,11 +57,15 @@ func newBenchCommand() benchCommand {
 
 func (b *benchCommand) Run(c *console) error {
 	// The flags that run has too mean the same here.
-	shared := runCommand{Transport: b.Transport, Timeout: b.Timeout, MaxMemory: b.MaxMemory, Plugins: b.Plugins}
+	shared := runCommand{Transport: c.transportOr(b.Transport, "inproc"), Timeout: b.Timeout, MaxMemory: b.MaxMemory, Plugins: b.Plugins}
 	limits, err := shared.checkFlags()
 	if err != nil {
 		return badInput{err}
 	}
+	return c.on(shared.Transport, limits, func(limits scenario.Limits) error { return b.measure(c, &shared, limits) })
+}
+
+func (b *benchCommand) measure(c *console, shared *runCommand, limits scenario.Limits) error {
 	sweep, err := b.sweep(shared.Transport)
 	if err != nil {
 		return badInput{err}
@@ -69,8 +74,14 @@ func (b *benchCommand) Run(c *console) error {
 	if err != nil {
 		return badInput{err}
 	}
-	world, err := shared.world(cases[0].Plan)
-	if err != nil {
+	printer, bar := b.printer(c, shared.Transport, sweep.Compares()), newProgressBar(c.errors, cases)
+	var world transport.World
+	if c.job != nil {
+		world = c.job.World(cases[0].Plan.Ranks, nil, func(cause error) {
+			bar.erase()
+			c.reportLast(errors.Join(cause, printer.flush()))
+		})
+	} else if world, err = shared.world(cases[0].Plan); err != nil {
 		return badInput{err}
 	}
 	ctx := c.ctx
@@ -79,7 +90,6 @@ func (b *benchCommand) Run(c *console) error {
 		ctx, cancel = context.WithTimeoutCause(ctx, b.Timeout, fmt.Errorf("the benchmark took longer than --timeout %s", b.Timeout))
 		defer cancel()
 	}
-	printer, bar := b.printer(c, shared.Transport, sweep.Compares()), newProgressBar(c.errors, cases)
 	done := 0
 	bar.draw(done)
 	failure := coll.Run(ctx, world.Size(), func(comm *coll.Comm) error {

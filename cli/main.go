@@ -39,6 +39,7 @@ type console struct {
 	out, errors io.Writer
 	json        bool
 	status      int
+	launched
 }
 
 // badInput marks an error as the fault of what the user gave.
@@ -64,6 +65,7 @@ func (c *console) printJSON(value any) error {
 
 func execute(ctx context.Context, args []string, in io.Reader, out, errs io.Writer) int {
 	c := &console{ctx: ctx, in: in, out: out, errors: errs, json: slices.Contains(args, "--json") || slices.Contains(args, "--json=true")}
+	c.noticeLauncher()
 	all, helped := commands{Run: newRunCommand(), Bench: newBenchCommand()}, false
 	parser := kong.Must(&all,
 		kong.Name("ranklab"), kong.Description("Learn MPI's collectives by running them."),
@@ -73,10 +75,11 @@ func execute(ctx context.Context, args []string, in io.Reader, out, errs io.Writ
 	case helped:
 	case err != nil:
 		c.report(badInput{fmt.Errorf("%w (see ranklab --help)", err)})
+	case c.launch.Rank > 0 && !slices.Contains([]string{"run", "bench"}, command.Selected().Name): // rank 0 does it once
 	default:
 		if err := command.Run(c); err != nil {
 			c.report(err)
 		}
 	}
-	return c.status
+	return c.exitStatus()
 }

@@ -15,6 +15,8 @@ import (
 const (
 	mostResultsPrinted = 16
 	mostValuesPrinted  = 16
+	longestValue       = 12
+	printedBytes       = (mostValuesPrinted + 1) * longestValue // of one output
 )
 
 // printResult writes a run for a person: its table, its results and its cost.
@@ -25,6 +27,11 @@ func printResult(w io.Writer, result *scenario.Result, transport string, numbers
 		fmt.Fprintf(out, "It runs %s because %s.\n", plan.Choice.Entry.Name, plan.Choice.Why)
 	}
 	fmt.Fprintln(out)
+	if plan.BySystem() {
+		fmt.Fprintln(out, "The library's messages are out of sight, so there is no step table.")
+		printOutputs(out, result)
+		return out.Flush()
+	}
 	if err := printTable(out, result, numbers); err != nil {
 		return err
 	}
@@ -63,8 +70,7 @@ func printOutputs(out io.Writer, result *scenario.Result) {
 			fmt.Fprintln(out, "… (--json prints every result)")
 			return
 		}
-		const longestValue = 12
-		texts, more := values.Texts(output.Type(), 0, scenario.Packed(output.Range(0, (mostValuesPrinted+1)*longestValue)), mostValuesPrinted)
+		texts, more := values.Texts(output.Type(), 0, scenario.Packed(output.Range(0, printedBytes)), mostValuesPrinted)
 		if more {
 			texts = append(texts, "…")
 		}

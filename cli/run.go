@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"iter"
-	"os"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -26,7 +24,7 @@ import (
 type runCommand struct {
 	Name      string        `arg:"" name:"collective" optional:"" help:"The collective to run, such as exscan."`
 	File      string        `placeholder:"FILE" help:"Run the JSON scenarios in FILE, or - for standard input. Flags override them."`
-	Transport string        `default:"sim" help:"What carries the messages: sim, inproc or relay."`
+	Transport string        `placeholder:"T" help:"What carries the messages: sim (the default), inproc, relay, or mpi (the default under mpiexec or srun)."`
 	JSON      bool          `help:"Print one JSON object for each scenario."`
 	Numbers   bool          `help:"Show numbers in the table, not symbols."`
 	Trace     string        `placeholder:"FILE" help:"Write the trace to FILE, for the player."`
@@ -39,13 +37,18 @@ type runCommand struct {
 
 func newRunCommand() runCommand { return runCommand{Plugins: kong.Plugins{newScenarioFlags()}} }
 
-var transports = []string{"sim", "inproc", "relay"}
+var transports = []string{"sim", "inproc", "relay", "mpi"}
 
 func (r *runCommand) Run(c *console) error {
+	r.Transport = c.transportOr(r.Transport, "sim")
 	limits, err := r.checkFlags()
 	if err != nil {
 		return badInput{err}
 	}
+	return c.on(r.Transport, limits, func(limits scenario.Limits) error { return r.runAll(c, limits) })
+}
+
+func (r *runCommand) runAll(c *console, limits scenario.Limits) error {
 	scenarios, done, err := r.scenarios(c)
 	if err != nil {
 		return badInput{err}
@@ -60,17 +63,14 @@ func (r *runCommand) Run(c *console) error {
 			fmt.Fprintln(c.out)
 		}
 		if err == nil {
-			err = r.runOne(c, s, limits)
+			err = r.runOne(c, s, limits, number)
 		} else {
 			err = badInput{err}
 		}
-		if err != nil && number > 1 {
-			err = fmt.Errorf("scenario %d: %w", number, err)
-		}
 		if err != nil {
-			c.report(err)
+			c.report(numbered(number, err))
 		}
-		if c.ctx.Err() != nil {
+		if c.ctx.Err() != nil && c.job == nil { // a process can't leave alone; the next run ends the job
 			break
 		}
 	}
@@ -78,10 +78,7 @@ func (r *runCommand) Run(c *console) error {
 }
 
 func (r *runCommand) checkFlags() (scenario.Limits, error) {
-	limits := scenario.Limits{Where: "that --max-memory sets", Traced: r.Trace != "" || r.SVG != ""}
-	if names.Fold(r.Transport) == "mpi" {
-		return limits, errors.New("the mpi transport is not available; use sim, inproc or relay")
-	}
+	limits := scenario.Limits{Where: "that --max-memory sets", Traced: r.Trace != "" || r.SVG != "", Gathers: r.JSON}
 	i, err := names.Find("transport", r.Transport, transports)
 	if err != nil {
 		return limits, err
@@ -101,16 +98,14 @@ func (r *runCommand) scenarios(c *console) (all iter.Seq2[scenario.Scenario, err
 	if r.File == "" {
 		return func(yield func(scenario.Scenario, error) bool) { yield(scenario.Scenario{}, nil) }, func() {}, nil
 	}
-	file := io.NopCloser(c.in)
-	if r.File != "-" {
-		if file, err = os.Open(r.File); err != nil {
-			return nil, nil, err
-		}
+	file, err := c.open(r.File)
+	if err != nil {
+		return nil, nil, err
 	}
 	return scenario.Read(transform.NewReader(file, unicode.BOMOverride(transform.Nop))), func() { _ = file.Close() }, nil
 }
 
-func (r *runCommand) runOne(c *console, s scenario.Scenario, limits scenario.Limits) error {
+func (r *runCommand) runOne(c *console, s scenario.Scenario, limits scenario.Limits, number int) error {
 	if r.Name != "" {
 		s.Collective = r.Name
 	}
@@ -121,8 +116,10 @@ func (r *runCommand) runOne(c *console, s scenario.Scenario, limits scenario.Lim
 	if err != nil {
 		return badInput{err}
 	}
-	world, err := r.world(plan)
-	if err != nil {
+	var world transport.World
+	if c.job != nil {
+		c.job.Broadcast(nil) // the timeout starts once rank 0 has printed the last result
+	} else if world, err = r.world(plan); err != nil {
 		return badInput{err}
 	}
 	ctx := c.ctx
@@ -131,7 +128,19 @@ func (r *runCommand) runOne(c *console, s scenario.Scenario, limits scenario.Lim
 		ctx, cancel = context.WithTimeoutCause(ctx, r.Timeout, fmt.Errorf("the run took longer than --timeout %s", r.Timeout))
 		defer cancel()
 	}
-	result, failure := plan.Run(ctx, r.Transport, world)
+	if c.job == nil {
+		result, failure := plan.Run(ctx, r.Transport, world)
+		return r.conclude(c, result, failure)
+	}
+	result, err := r.runAcross(ctx, c, plan, number)
+	if result == nil {
+		return err
+	}
+	return r.conclude(c, result, nil)
+}
+
+// conclude writes a run's files, and prints its result unless it failed.
+func (r *runCommand) conclude(c *console, result *scenario.Result, failure error) error {
 	if err := r.writeFiles(result); err != nil && failure == nil {
 		return badInput{err}
 	}

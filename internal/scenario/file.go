@@ -11,16 +11,17 @@ import (
 	"github.com/ranklab/ranklab/internal/sizes"
 )
 
-const maxFileBytes = 64 << 20
+// MaxFileBytes is the length of the longest scenario file.
+const MaxFileBytes = 64 << 20
 
 // Read yields the scenarios in JSON text: one object, several in a row, or a list
 // of them. A faulty scenario is an error in its place; broken JSON is the last.
 func Read(r io.Reader) iter.Seq2[Scenario, error] {
 	return func(yield func(Scenario, error) bool) {
-		text, err := io.ReadAll(io.LimitReader(r, maxFileBytes+1))
+		text, err := io.ReadAll(io.LimitReader(r, MaxFileBytes+1))
 		switch {
-		case err == nil && len(text) > maxFileBytes:
-			err = fmt.Errorf("a scenario file holds at most %s; split it", sizes.Format(maxFileBytes))
+		case err == nil && len(text) > MaxFileBytes:
+			err = fmt.Errorf("a scenario file holds at most %s; split it", sizes.Format(MaxFileBytes))
 		case err == nil:
 			err = eachObject(text, func(object json.RawMessage) bool {
 				var s Scenario

@@ -14,6 +14,10 @@ type Limits struct {
 	Memory int    // bytes, for all ranks' buffers
 	Where  string // completes "the limit …"
 	Traced bool   // every event must fit a trace
+
+	// Processes is the size of the MPI job, if there is one. Memory is then for each.
+	Processes int
+	Gathers   bool // rank 0 holds every process's output
 }
 
 // BrowserLimits are those of a page.
@@ -77,23 +81,46 @@ func (l Limits) excess(p *Plan) string {
 	if l.Traced && !p.Traceable() {
 		return fmt.Sprintf("the run has %d events or more, and a trace holds %d", p.leastEvents(), trace.MaxEvents)
 	}
-	if memory := p.Memory(); memory > float64(l.Memory) {
+	if memory := l.Needed(p); memory > float64(l.Memory) {
 		return fmt.Sprintf("the run needs %s of memory, and the limit %s is %s",
 			sizes.Format(int(min(memory, math.MaxInt/2))), l.Where, sizes.Format(l.Memory))
 	}
 	return ""
 }
 
+// Needed is the memory that counts against the limit: that of the largest process.
+func (l Limits) Needed(p *Plan) (largest float64) {
+	if l.Processes == 0 {
+		return p.Memory()
+	}
+	gathered := 0.0
+	for rank := p.Ranks - 1; rank >= 0; rank-- {
+		output := p.bytesOf(p.Collective.gets(p, rank))
+		own := p.bytesOf(p.Collective.sends(p, rank)) + output
+		if p.Collective.OneSided && rank == targetRank {
+			own += float64(p.Ranks) * float64(p.Count*p.Type.Size())
+		}
+		if rank == 0 && l.Gathers {
+			own += gathered
+		}
+		largest, gathered = max(largest, own), gathered+output
+	}
+	return largest
+}
+
+// bytesOf is the memory of a buffer of count elements, gaps included.
+func (p *Plan) bytesOf(count int) float64 {
+	span, _, err := p.stored.Span(max(count, 0))
+	if err != nil {
+		return math.Inf(1)
+	}
+	return float64(max(span, count*p.stored.Size()))
+}
+
 // Memory is the bytes of the ranks' send and receive buffers, gaps included.
 func (p *Plan) Memory() (total float64) {
 	for rank := range p.Ranks {
-		for _, count := range []int{p.Collective.sends(p, rank), p.Collective.gets(p, rank)} {
-			span, _, err := p.stored.Span(max(count, 0))
-			if err != nil {
-				return math.Inf(1)
-			}
-			total += float64(max(span, count*p.stored.Size()))
-		}
+		total += p.bytesOf(p.Collective.sends(p, rank)) + p.bytesOf(p.Collective.gets(p, rank))
 	}
 	if p.Collective.OneSided { // each origin's data is packed on both sides
 		total += float64(p.Ranks) * float64(p.Count*p.Type.Size())

@@ -38,8 +38,14 @@ type Plan struct {
 // Plan checks the scenario. Any error is the scenario's fault, and nothing large
 // is allocated before the limits are known to hold.
 func (s Scenario) Plan(limits Limits) (*Plan, error) {
+	if limits.Processes > 0 && s.Ranks == nil && s.Groups == nil {
+		s.Ranks = &limits.Processes
+	}
 	p, err := s.Outline()
 	if err != nil {
+		return nil, err
+	}
+	if err := limits.CheckJob(p); err != nil {
 		return nil, err
 	}
 	if err := limits.admit(p); err != nil {

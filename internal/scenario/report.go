@@ -56,13 +56,13 @@ func Packed(b datatype.Buffer) []byte {
 }
 
 // expressions returns, for a reduction, that of each rank's first element. All
-// are nil if the run was too large to trace.
+// are nil if the run was too large to trace, or the MPI library's own.
 func (r *Result) expressions() []*string {
 	if r.Plan.Op == nil {
 		return nil
 	}
 	expressions := make([]*string, r.Plan.Ranks)
-	if r.Trace == nil {
+	if r.Trace == nil || r.Plan.BySystem() {
 		return expressions
 	}
 	replayed, err := replay.New(r.Trace)

@@ -27,16 +27,27 @@ var ErrNoTrace = fmt.Errorf("the run has more than the %d events that a trace ho
 // Run runs the ranks that live in world, which the trace will call by name. Even
 // if the run fails, the result holds what the ranks had done.
 func (p *Plan) Run(ctx context.Context, name string, world transport.World) (*Result, error) {
-	result := &Result{Plan: p, Outputs: make([]*datatype.Buffer, p.Ranks)}
+	result, recorder := p.begin()
+	failure := p.runRanks(ctx, world, recorder, result)
+	result.record(name, recorder, failure)
+	return result, failure
+}
+
+func (p *Plan) begin() (*Result, *trace.Recorder) {
 	recorder := trace.NewRecorder(p.Ranks)
 	if !p.Traceable() {
 		recorder.TallyOnly()
 	}
+	return &Result{Plan: p, Outputs: make([]*datatype.Buffer, p.Ranks)}, recorder
+}
+
+// runRanks leaves in result the outputs of the ranks that run in this process.
+func (p *Plan) runRanks(ctx context.Context, world transport.World, recorder *trace.Recorder, result *Result) error {
 	members := make([]int, p.Ranks)
 	for rank := range members {
 		members[rank] = rank
 	}
-	failure := coll.Run(ctx, p.Ranks, func(c *coll.Comm) error {
+	return coll.Run(ctx, p.Ranks, func(c *coll.Comm) error {
 		rank := c.Rank()
 		b, err := p.buffers(rank)
 		if err != nil {
@@ -52,16 +63,17 @@ func (p *Plan) Run(ctx context.Context, name string, world transport.World) (*Re
 		}
 		return p.Collective.call(c.Using(p.Settings), p, b.send, b.recv)
 	}, launch.On(world, recorder))
+}
 
-	result.Traffic, result.Rounds = recorder.Traffic(), recorder.Rounds()
+func (r *Result) record(transport string, recorder *trace.Recorder, failure error) {
+	r.Traffic, r.Rounds = recorder.Traffic(), recorder.Rounds()
 	if recorder.Complete() {
-		result.Trace = recorder.Trace()
-		result.Trace.Transport, result.Trace.Scenario = name, p.summary()
+		r.Trace = recorder.Trace()
+		r.Trace.Transport, r.Trace.Scenario = transport, r.Plan.summary()
 		if failure != nil {
-			result.Trace.Failure = failure.Error()
+			r.Trace.Failure = failure.Error()
 		}
 	}
-	return result, failure
 }
 
 // summary is the scenario for a trace, which has no use for long inputs.

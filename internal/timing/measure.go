@@ -37,7 +37,7 @@ type Result struct {
 // rank 0 calls report after each, while nothing is being timed.
 func Measure(c *coll.Comm, cases []Case, report func(Result) error) error {
 	for _, k := range cases {
-		if c.Rank() == 0 {
+		if c.Rank() == 0 || k.inJob {
 			runtime.GC() // or the last case's buffers might be collected during this one
 		}
 		if err := c.Barrier(); err != nil {

@@ -21,10 +21,12 @@ type Sweep struct {
 	Collectives string
 	Algorithms  string // names, or "all"; empty for auto
 	Sizes       string // empty for those of 8 B to 16 MiB that can run
-	// Base gives the ranks (2 by default), the algorithms' settings, the device
+	// Base gives the ranks (by default 2, or the MPI job's size), the algorithms' settings, the device
 	// and the simulator's machine.
 	Base      scenario.Scenario
 	Simulated bool
+
+	inJob bool // each rank is a process of an MPI job
 }
 
 var defaultSizes = []int{8, 64, 512, 4 << 10, 32 << 10, 256 << 10, 2 << 20, 16 << 20}
@@ -36,7 +38,7 @@ type Case struct {
 	// a block, and otherwise the whole vector.
 	Bytes int
 
-	simulated bool
+	simulated, inJob bool
 }
 
 // Collective is the name of the case's collective.
@@ -66,7 +68,8 @@ func (s Sweep) Cases(limits scenario.Limits) (cases []Case, err error) {
 			return nil, err
 		}
 	}
-	s.Base.Type, s.Base.Ranks = "float64", cmp.Or(s.Base.Ranks, new(2))
+	s.Base.Type, s.Base.Ranks = "float64", cmp.Or(s.Base.Ranks, new(cmp.Or(limits.Processes, 2)))
+	s.inJob = limits.Processes > 0
 	for _, name := range split(s.Collectives) {
 		collective, err := scenario.Find(name)
 		if err != nil {
@@ -100,6 +103,9 @@ func (s Sweep) casesOf(collective *scenario.Collective, lengths []int, limits sc
 			k, err := s.newCase(algorithm, bytes)
 			optional := s.Sizes == "" || s.wantsAll() && err != nil
 			if err == nil {
+				if err := limits.CheckJob(k.Plan); err != nil {
+					return nil, err
+				}
 				err = s.admit(k, limits)
 			}
 			switch {
@@ -147,18 +153,21 @@ func (s Sweep) algorithmsOf(collective string) (algorithms []string) {
 			algorithms = append(algorithms, entry.Name)
 		}
 	}
+	if s.inJob {
+		algorithms = append(algorithms, scenario.SystemAlgorithm)
+	}
 	return algorithms
 }
 
 func (s Sweep) newCase(algorithm string, bytes int) (Case, error) {
 	s.Base.Algorithm, s.Base.Count = algorithm, new(bytes/elementBytes)
 	plan, err := s.Base.Outline()
-	return Case{plan, bytes, s.Simulated}, err
+	return Case{plan, bytes, s.Simulated, s.inJob}, err
 }
 
 // admit refuses a case whose buffers are past the limit, and says what would fit.
 func (s Sweep) admit(k Case, limits scenario.Limits) error {
-	memory := k.Plan.Memory()
+	memory := limits.Needed(k.Plan)
 	if memory <= float64(limits.Memory) {
 		return nil
 	}
@@ -166,7 +175,7 @@ func (s Sweep) admit(k Case, limits scenario.Limits) error {
 		sizes.Format(int(min(memory, math.MaxInt/2))), limits.Where, sizes.Format(limits.Memory))
 	most := sort.Search(k.Bytes/elementBytes, func(n int) bool {
 		smaller, err := s.newCase(k.Algorithm(), (n+1)*elementBytes)
-		return err == nil && smaller.Plan.Memory() > float64(limits.Memory)
+		return err == nil && limits.Needed(smaller.Plan) > float64(limits.Memory)
 	})
 	if most == 0 {
 		return fmt.Errorf("%s; use fewer ranks", excess)
