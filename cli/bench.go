@@ -19,7 +19,7 @@ import (
 )
 
 type benchCommand struct {
-	Collectives []string      `arg:"" sep:"none" help:"The collectives to time, such as allreduce,bcast."`
+	Collectives []string      `arg:"" optional:"" sep:"none" help:"The collectives to time, such as allreduce,bcast."`
 	Ranks       *int          `short:"n" placeholder:"N" help:"The number of ranks (default 2, or the MPI job's size)."`
 	Sizes       sizesFlag     `placeholder:"LIST" help:"The bytes in a vector, or in a block where each rank has one, such as 8,1KiB (default 8 B to 16 MiB)."`
 	Algorithm   []string      `sep:"none" placeholder:"LIST" help:"One algorithm, or several or all to compare them (default auto)."`

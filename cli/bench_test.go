@@ -52,6 +52,7 @@ func TestBenchRefusesBadInputFirst(t *testing.T) {
 		"scan --sizes 8,12":                       `multiple of 8`,
 		"scan --sizes big":                        `"big" is not a size`,
 		"scan --sizes ,":                          "sizes is empty",
+		"-n 4":                                    "no collective is named",
 		"scan -n 0":                               "ranks must be from 1",
 		"scan --algorithm linear,lineal":          `did you mean "linear"`,
 		"allgather -n 3 --algorithm two-proc":     "needs exactly two ranks",

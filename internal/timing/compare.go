@@ -75,7 +75,7 @@ func (c *Comparison) findCrossovers() {
 // Figure writes a measurement to at least three significant digits, with no exponent.
 func Figure(x float64) string {
 	decimals := 0
-	for scaled := x; scaled > 0 && scaled < 100 && decimals < 6; scaled *= 10 {
+	for scaled := x; scaled > 0 && scaled < 100 && decimals < 10; scaled *= 10 {
 		decimals++
 	}
 	return strconv.FormatFloat(x, 'f', decimals, 64)
