@@ -53,7 +53,9 @@ func (r *Recorder) Rank(rank int) *RankRecorder { return &r.ranks[rank] }
 func (r *Recorder) Trace() *Trace {
 	t := &Trace{Ranks: make([]Rank, len(r.ranks)), Sources: map[string]string{}}
 	for i := range r.ranks {
+		r.ranks[i].mu.Lock() // when an MPI job fails, a rank may still be on its way to a wait
 		t.Ranks[i] = r.ranks[i].log
+		r.ranks[i].mu.Unlock()
 		if !r.Complete() {
 			t.Ranks[i].Events = nil
 		}

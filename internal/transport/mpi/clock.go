@@ -19,14 +19,15 @@ func (c *clock) now() time.Duration { return time.Since(c.began) + c.ahead }
 // drift, so it aligns them first unless that has just been done.
 func (j *Job) agreeOnOrigin() time.Duration {
 	const fresh = time.Second
-	stale := []byte{0}
-	if time.Since(j.clock.alignedAt) > fresh {
-		stale[0] = 1
+	var origin []byte
+	if time.Since(j.clock.alignedAt) < fresh {
+		origin = encodeTime(j.clock.now())
 	}
-	if j.Broadcast(stale)[0] == 1 {
-		j.alignClocks()
-		j.clock.alignedAt = time.Now()
+	if origin = j.Broadcast(origin); len(origin) > 0 {
+		return decodeTime(origin)
 	}
+	j.alignClocks()
+	j.clock.alignedAt = time.Now()
 	return decodeTime(j.Broadcast(encodeTime(j.clock.now())))
 }
 

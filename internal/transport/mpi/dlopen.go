@@ -11,6 +11,8 @@ func openLibrary(path string) (uintptr, error) {
 	return purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_GLOBAL)
 }
 
+func closeLibrary(library uintptr) error { return purego.Dlclose(library) }
+
 // lookUp returns the address of a symbol, or 0.
 func lookUp(library uintptr, symbol string) uintptr {
 	address, _ := purego.Dlsym(library, symbol)

@@ -11,6 +11,8 @@ var errPlatform = fmt.Errorf("the mpi transport runs on Linux and macOS, on amd6
 
 func openLibrary(string) (uintptr, error) { return 0, errPlatform }
 
+func closeLibrary(uintptr) error { return errPlatform }
+
 func lookUp(uintptr, string) uintptr { return 0 }
 
 func callC(uintptr, ...uintptr) int32 { panic(errPlatform) }

@@ -87,7 +87,7 @@ func (w *world) stalled() bool { return w.quiet && w.seenEvents == w.events }
 // confer reads and sends the notices that are due.
 func (w *world) confer() {
 	for !w.dismissed {
-		encoded, from, err := w.lib.take(noticeTag, w.comm)
+		encoded, from, err := w.lib.take(noticeTag)
 		if w.job.must(err); from < 0 {
 			break
 		}
@@ -132,7 +132,7 @@ func (w *world) tell(to int, n *notice) {
 	var encoded bytes.Buffer
 	w.job.must(gob.NewEncoder(&encoded).Encode(n))
 	f := w.newFlight(nil)
-	f.frame = append(w.pool.get(encoded.Len())[:0], encoded.Bytes()...)
+	f.frame = w.pool.clone(encoded.Bytes())
 	w.post(f, w.lib.hot.isend, f.frame, to, noticeTag)
 }
 

@@ -12,6 +12,8 @@ import (
 const (
 	frameTag = iota
 	noticeTag
+	jobTag   // what processes say between worlds
+	groupTag // what the library says while it makes a communicator
 	firstBodyTag
 )
 

@@ -49,7 +49,8 @@ func Open() (*Job, error) {
 		runtime.LockOSThread() // the thread that starts MPI must be the one that ends it
 		defer runtime.UnlockOSThread()
 		started <- j.start()
-		<-j.finalize <- lib.callNamed("Finalize")
+		done := <-j.finalize
+		done <- j.finish()
 	}()
 	if err := <-started; err != nil {
 		return nil, err
@@ -77,6 +78,15 @@ func (j *Job) start() error {
 		return fmt.Errorf("the launcher started %d processes, but %s sees each alone; set RANKLAB_LIBMPI to the launcher's own library, or give srun the --mpi that it needs", launch.Size, l.path)
 	}
 	return nil
+}
+
+func (j *Job) finish() error {
+	if err := j.lib.callNamed("Finalize"); err != nil || j.lib.openMPI {
+		return err
+	}
+	// MPICH takes leave of its launcher in an exit handler, without which the
+	// launcher kills the other processes. Go runs none at exit, but unloading does.
+	return closeLibrary(j.lib.handle)
 }
 
 // Rank is this process's number.
@@ -141,7 +151,7 @@ func (j *Job) move(how *function, data []byte, peer int) {
 	defer pins.Unpin()
 	for piece := range slices.Chunk(data, longestPiece) {
 		pins.Pin(&piece[0])
-		r, err := j.lib.post(how, piece, uintptr(peer), 0, j.lib.world)
+		r, err := j.lib.post(how, piece, uintptr(peer), jobTag)
 		j.must(err)
 		j.await(r)
 	}

@@ -30,6 +30,7 @@ type results struct {
 	handle        uintptr // MPICH fills only the low half
 	number, other int32
 	status        [8]int32
+	ranks         [3]int32
 	attribute     *int32
 	text          [8192]byte
 }
@@ -64,7 +65,8 @@ func (l *library) resolve(p predefined) uintptr {
 }
 
 var neededFunctions = strings.Fields(`Init_thread Finalize Abort Error_string
-	Comm_rank Comm_size Comm_split Comm_free Comm_get_attr Comm_set_errhandler
+	Comm_rank Comm_size Comm_group Group_range_incl Group_free Comm_create_group Comm_free
+	Comm_get_attr Comm_set_errhandler
 	Isend Issend Irecv Recv Iprobe Get_count Test Cancel Ibarrier
 	Barrier Bcast Scatter Scatterv Gather Gatherv Allgather Allgatherv Alltoall Alltoallv
 	Reduce Allreduce Scan Exscan Reduce_scatter Reduce_scatter_block`)
@@ -160,8 +162,8 @@ func addressOfFirst[T any](s []T) uintptr { return addressOf(unsafe.SliceData(s)
 type request uintptr
 
 // post starts a send or a receive of bytes.
-func (l *library) post(how *function, data []byte, peer uintptr, tag int, comm uintptr) (request, error) {
-	err := l.call(how, addressOfFirst(data), uintptr(len(data)), l.bytes, peer, uintptr(tag), comm, addressOf(&l.out.handle))
+func (l *library) post(how *function, data []byte, peer uintptr, tag int) (request, error) {
+	err := l.call(how, addressOfFirst(data), uintptr(len(data)), l.bytes, peer, uintptr(tag), l.world, addressOf(&l.out.handle))
 	return request(l.out.handle), err
 }
 
@@ -176,14 +178,14 @@ func (l *library) test(r request) (bool, error) {
 func (l *library) source() int { return int(l.out.status[l.sourceField]) }
 
 // take receives a message of any length, if one has come. Otherwise from is -1.
-func (l *library) take(tag int, comm uintptr) (message []byte, from int, err error) {
+func (l *library) take(tag int) (message []byte, from int, err error) {
 	status := addressOf(&l.out.status)
-	if err := l.callNamed("Iprobe", l.anySource, uintptr(tag), comm, addressOf(&l.out.number), status); err != nil || l.out.number == 0 {
+	if err := l.callNamed("Iprobe", l.anySource, uintptr(tag), l.world, addressOf(&l.out.number), status); err != nil || l.out.number == 0 {
 		return nil, -1, err
 	}
 	if err := l.callNamed("Get_count", status, l.bytes, addressOf(&l.out.number)); err != nil {
 		return nil, -1, err
 	}
 	message, from = make([]byte, l.out.number), l.source()
-	return message, from, l.callNamed("Recv", addressOfFirst(message), uintptr(len(message)), l.bytes, uintptr(from), uintptr(tag), comm, status)
+	return message, from, l.callNamed("Recv", addressOfFirst(message), uintptr(len(message)), l.bytes, uintptr(from), uintptr(tag), l.world, status)
 }

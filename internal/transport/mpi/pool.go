@@ -21,6 +21,8 @@ func (p *pool) get(length int) []byte {
 	return memory[:length]
 }
 
+func (p *pool) clone(data []byte) []byte { return append(p.get(len(data))[:0], data...) }
+
 // put takes back what get returned, or nil.
 func (p *pool) put(memory []byte) {
 	if memory != nil {

@@ -35,6 +35,7 @@ var systemOps = map[*datatype.Op]predefined{
 // system is what a world keeps for calling the library's own collectives.
 type system struct {
 	inside      atomic.Pointer[function] // the one that is running
+	comm        uintptr
 	collectives map[string]*function
 	types       map[*datatype.Type]uintptr
 	ops         map[*datatype.Op]uintptr
@@ -61,23 +62,53 @@ func (w *world) prepareSystem() {
 	for op, handle := range systemOps {
 		w.ops[op] = w.lib.resolve(handle)
 	}
+	if w.comm = w.lib.world; w.size < w.job.size {
+		w.comm = w.firstRanks()
+	}
+}
+
+// firstRanks makes a communicator of the world, without the job's other processes.
+func (w *world) firstRanks() uintptr {
+	l, made := w.lib, addressOf(&w.lib.out.handle)
+	create := func(name string, args ...uintptr) uintptr {
+		w.job.must(l.callNamed(name, append(args, made)...))
+		return l.out.handle
+	}
+	l.out.ranks = [3]int32{0, int32(w.size - 1), 1}
+	all := create("Comm_group", l.world)
+	first := create("Group_range_incl", all, 1, addressOf(&l.out.ranks))
+	comm := create("Comm_create_group", l.world, first, groupTag)
+	w.free("Group_free", all)
+	w.free("Group_free", first)
+	return comm
+}
+
+func (w *world) free(how string, handle uintptr) {
+	w.lib.out.handle = handle
+	w.job.must(w.lib.callNamed(how, addressOf(&w.lib.out.handle)))
+}
+
+func (w *world) closeSystem() {
+	if w.comm != 0 && w.comm != w.lib.world {
+		w.free("Comm_free", w.comm)
+	}
 }
 
 // Collective runs one of the library's own collectives.
 func (t *task) Collective(c transport.Collective) error {
 	t.enter()
 	defer t.mu.Unlock()
-	if t.collectives == nil {
-		t.prepareSystem()
-	}
 	element := cmp.Or(c.Primitive, datatype.Byte)
 	switch {
 	case c.Ranks != t.size:
 		return errors.New("system runs only on all the ranks in their first order; use another algorithm on this communicator")
 	case t.ledger.Close() != nil: // nothing of ours moves while the library has the rank
 		return errors.New("system runs only as a blocking call with nothing else in flight; wait first, or use another algorithm")
-	case c.Op != nil && t.ops[c.Op] == 0:
+	case c.Op != nil && systemOps[c.Op].number == 0:
 		return fmt.Errorf("the library has no operator %s; use another algorithm than system", c.Op)
+	}
+	if t.collectives == nil {
+		t.prepareSystem()
 	}
 	defer t.release(&t.out, &t.in)
 	if err := cmp.Or(t.lay(&t.out, c.Send, c.SendBlocks, element), t.lay(&t.in, c.Recv, c.RecvBlocks, element)); err != nil {

@@ -48,7 +48,7 @@ func (w *world) newFlight(t *transport.Transfer) *flight {
 }
 
 func (w *world) post(f *flight, how *function, data []byte, peer, tag int) bool {
-	r, err := w.lib.post(how, data, uintptr(peer), tag, w.comm)
+	r, err := w.lib.post(how, data, uintptr(peer), tag)
 	if err == nil {
 		f.requests = append(f.requests, r)
 	}
@@ -122,7 +122,7 @@ func (w *world) arrive(from int) {
 		return
 	}
 	if m.bodyTag == 0 {
-		m.payload = append(w.pool.get(m.length)[:0], m.payload...)
+		m.payload = w.pool.clone(m.payload)
 	}
 	w.mailbox.Keep(from, m.key, m)
 }
@@ -205,7 +205,7 @@ func (w *world) progress() {
 	}
 	var err error
 	if !w.listens {
-		w.listening, err = w.lib.post(w.lib.hot.irecv, w.inbox, w.lib.anySource, frameTag, w.comm)
+		w.listening, err = w.lib.post(w.lib.hot.irecv, w.inbox, w.lib.anySource, frameTag)
 		if w.listens = w.check(err); !w.listens {
 			return
 		}

@@ -36,7 +36,6 @@ type world struct {
 	rank, size int
 	recorder   *trace.Recorder
 	lastWords  func(error)
-	comm       uintptr // its own, so that no message strays into the next world
 	origin     time.Duration
 
 	// mu guards the library and all below. There is no progress thread: a task
@@ -61,19 +60,16 @@ type failure struct {
 func (w *world) Size() int { return w.size }
 
 func (w *world) Run(ctx context.Context, main func(transport.Task) error) error {
-	j, l := w.job, w.lib
+	j := w.job
 	if err := j.CheckSize(w.size); err != nil {
 		return err
 	}
 	w.origin = j.agreeOnOrigin()
-	j.must(l.callNamed("Comm_split", l.world, uintptr(min(w.rank/w.size, 1)), uintptr(w.rank), addressOf(&l.out.handle)))
-	w.comm = l.out.handle
 	if w.rank < w.size {
 		w.takePart(ctx, main)
 	}
-	j.meet()
-	l.out.handle = w.comm
-	return l.callNamed("Comm_free", addressOf(&l.out.handle))
+	j.meet() // so that no frame of the next world reaches a rank of this one
+	return nil
 }
 
 func (w *world) takePart(ctx context.Context, main func(transport.Task) error) {
@@ -88,6 +84,7 @@ func (w *world) takePart(ctx context.Context, main func(transport.Task) error) {
 	go (&task{world: w}).run(main, nil)
 	w.supervise()
 	w.closeTraffic()
+	w.closeSystem()
 }
 
 // supervise returns when the world has ended well. Until then it stands in for
