@@ -4,6 +4,7 @@ package conformance
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -16,7 +17,16 @@ import (
 // Run tests the worlds that newWorld makes, all of whose ranks run in this process.
 func Run(t *testing.T, newWorld func(ranks int) transport.World) {
 	for _, c := range slices.Concat(deliveryCases, taskCases, failureCases) {
-		t.Run(c.name, func(t *testing.T) { c.test(suite{t, newWorld}) })
+		t.Run(c.name, func(t *testing.T) { c.test(suite{t, newWorld, math.MaxInt}) })
+	}
+}
+
+// RunApart tests worlds whose ranks are processes, each of which calls it. It
+// leaves out worlds of more than mostRanks, and those that fail, which would end
+// the processes.
+func RunApart(t *testing.T, mostRanks int, newWorld func(ranks int) transport.World) {
+	for _, c := range slices.Concat(deliveryCases, taskCases) {
+		t.Run(c.name, func(t *testing.T) { c.test(suite{t, newWorld, mostRanks}) })
 	}
 }
 
@@ -27,7 +37,8 @@ type testCase struct {
 
 type suite struct {
 	*testing.T
-	newWorld func(ranks int) transport.World
+	newWorld  func(ranks int) transport.World
+	mostRanks int
 }
 
 // large is past every eager limit, and is several relay fragments and windows.
@@ -50,6 +61,9 @@ func (s suite) runIn(ctx context.Context, ranks int, main func(rank) error) erro
 // passes runs a world that must succeed.
 func (s suite) passes(ranks int, main func(rank) error) {
 	s.Helper()
+	if ranks > s.mostRanks {
+		return
+	}
 	if err := s.runIn(s.Context(), ranks, main); err != nil {
 		s.Error(err)
 	}

@@ -17,7 +17,6 @@ var deliveryCases = []testCase{
 	{"synchronous send", synchronousSend},
 	{"buffer and transfer reused", reuse},
 	{"unknown length", unknownLength},
-	{"wrong length", wrongLength},
 	{"gapped layouts", gappedLayouts},
 	{"merge", merge},
 	{"stamps", stamps},

@@ -20,6 +20,7 @@ var failureCases = []testCase{
 	{"deadlock in a cycle", deadlockCycle},
 	{"deadlock on a rank that returned", deadlockChain},
 	{"a message never received", neverReceived},
+	{"wrong length", wrongLength},
 	{"misuse", misuse},
 	{"buffers are left alone after a failure", buffersLeftAlone},
 }

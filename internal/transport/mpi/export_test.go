@@ -1,0 +1,6 @@
+package mpi
+
+import "time"
+
+// SkewClock sets this process's clock wrong, as another machine's would be.
+func (j *Job) SkewClock(by time.Duration) { j.clock.began = j.clock.began.Add(by) }

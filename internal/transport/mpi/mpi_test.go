@@ -1,0 +1,166 @@
+package mpi_test
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/ranklab/ranklab/datatype"
+	"github.com/ranklab/ranklab/internal/transport"
+	"github.com/ranklab/ranklab/internal/transport/conformance"
+	"github.com/ranklab/ranklab/internal/transport/mpi"
+	"github.com/ranklab/ranklab/internal/transport/mpi/mpitest"
+)
+
+// job is not nil in the processes that a test has started.
+var job *mpi.Job
+
+func TestMain(m *testing.M) {
+	if mpitest.Role() == "" {
+		os.Exit(m.Run())
+	}
+	var err error
+	if job, err = mpi.Open(); err == nil {
+		status := m.Run()
+		if err = job.Close(); err == nil {
+			os.Exit(status)
+		}
+	}
+	fmt.Fprintln(os.Stderr, err)
+	os.Exit(1)
+}
+
+// inJob runs the calling test again in every process of a job, and there runs body.
+func inJob(t *testing.T, mostRanks int, body func()) {
+	if job != nil {
+		body()
+		return
+	}
+	name := t.Name()
+	mpitest.Each(t, func(t *testing.T, m mpitest.MPI) {
+		ranks := mostRanks
+		if m.Spins {
+			ranks = 2
+		}
+		got := m.Run(t, mpitest.Job{Ranks: ranks, Role: "test", Args: []string{"-test.v", "-test.run=^" + name + "$"}})
+		if got.Status != 0 || strings.Count(got.Out, "--- PASS: "+name+" ") != ranks {
+			t.Errorf("status %d:\n%s%s", got.Status, got.Out, got.Errors)
+		}
+	})
+}
+
+func newWorld(ranks int) transport.World { return job.World(ranks, nil, nil) }
+
+func TestConformance(t *testing.T) {
+	inJob(t, 11, func() { conformance.RunApart(t, job.Size(), newWorld) })
+}
+
+// exchange sends from rank 0 to rank 1, which then checks what came.
+func exchange(t *testing.T, send, receive func() *transport.Transfer, check func() error) {
+	t.Helper()
+	err := newWorld(2).Run(t.Context(), func(task transport.Task) error {
+		if task.Rank() == 0 {
+			out := send()
+			out.Peer = 1
+			task.Send(out)
+			_, err := task.WaitAny(out)
+			return err
+		}
+		in := receive()
+		task.Recv(in)
+		_, err := task.WaitAny(in)
+		return cmp.Or(err, check())
+	})
+	if err != nil {
+		t.Error(err)
+	}
+}
+
+func TestMessagePastTwoGiB(t *testing.T) {
+	if testing.Short() {
+		return
+	}
+	const length, stride = 2<<30 + 4099, 1<<20 - 1
+	inJob(t, 2, func() {
+		data := make([]byte, length)
+		transfer := func() *transport.Transfer { return &transport.Transfer{Data: datatype.Of(data)} }
+		mark := func(i int) byte { return byte(1 + i%251) }
+		exchange(t, func() *transport.Transfer {
+			for i := length - 1; i >= 0; i -= stride {
+				data[i] = mark(i)
+			}
+			return transfer()
+		}, transfer, func() error {
+			for i := length - 1; i > 0; i -= stride {
+				if data[i] != mark(i) || data[i-1] != 0 {
+					return fmt.Errorf("bytes %d and %d are %v", i-1, i, data[i-1:i+1])
+				}
+			}
+			return nil
+		})
+	})
+}
+
+// Operands of 12 bytes straddle the pieces of a body.
+func TestMergeOfOddOperands(t *testing.T) {
+	inJob(t, 2, func() {
+		op, err := datatype.OpFor("last", false, func(dst, left, right [][3]int32) {
+			for i := range dst {
+				dst[i] = [3]int32{left[i][2] + right[i][0]}
+			}
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		triple, errType := datatype.Contiguous(3, datatype.Int32)
+		reducer, err := op.On(triple)
+		if err := cmp.Or(errType, err); err != nil {
+			t.Fatal(err)
+		}
+		data := make([]int32, 3*100_000)
+		for i := range data {
+			data[i] = int32(i)
+		}
+		buffer := datatype.Of(data)
+		exchange(t, func() *transport.Transfer { return &transport.Transfer{Data: buffer} }, func() *transport.Transfer {
+			return &transport.Transfer{Data: buffer, Merge: &transport.Merge{Reducer: reducer, Mine: buffer, ArrivedLeft: true}}
+		}, func() error {
+			for i := 0; i < len(data); i += 3 {
+				if data[i] != int32(2*i+2) {
+					return fmt.Errorf("element %d is %d", i, data[i])
+				}
+			}
+			return nil
+		})
+	})
+}
+
+// A message is never stamped later by its sender than by its receiver, beyond
+// the error of aligning the clocks, though one is an hour fast.
+func TestClocksAgree(t *testing.T) {
+	inJob(t, 2, func() {
+		job.SkewClock(time.Duration(job.Rank()) * -time.Hour)
+		err := newWorld(2).Run(t.Context(), func(task transport.Task) error {
+			for turn := range 4 {
+				sent := []float64{task.Now()}
+				transfer := &transport.Transfer{Peer: 1 - task.Rank(), Data: datatype.Of(sent)}
+				if turn%2 == task.Rank() {
+					task.Send(transfer)
+				} else {
+					task.Recv(transfer)
+				}
+				const tolerance = 0.05
+				if _, err := task.WaitAny(transfer); err != nil || task.Now() < sent[0]-tolerance {
+					return cmp.Or(err, fmt.Errorf("a message of %g s came at %g s", sent[0], task.Now()))
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			t.Error(err)
+		}
+	})
+}
