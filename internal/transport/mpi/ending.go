@@ -1,9 +1,7 @@
 package mpi
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"math/bits"
@@ -12,37 +10,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/ranklab/ranklab/internal/trace"
 	"github.com/ranklab/ranklab/internal/transport"
 )
 
-// A world ends in one way, whether it went well or not. Rank 0 learns that no
-// rank can do any more, or that one has failed. It asks them all how they stand,
-// and then dismisses them or ends the job.
-type noticeKind uint8
-
-const (
-	idling    noticeKind = iota // to rank 0: no task here can run
-	failing                     // to rank 0
-	inquiry                     // from rank 0: stop and testify
-	testimony                   // to rank 0
-	dismissal                   // from rank 0: all went well
-)
-
-type notice struct {
-	Kind    noticeKind
-	Balance uint64 // when idling
-
-	Cause            string // when failing
-	Interrupted, Own bool   // it is a context's cause; it is a rank's own error
-
-	Unfinished bool // in a testimony
-	Waits      []transport.Wait
-	Stray      *transport.Envelope
-	Part       *trace.Part
-}
-
-// ending is what a rank knows of the world's end.
+// ending is what a rank knows of the world's end, which comes in one way whether
+// it went well or not. Rank 0 learns that no rank can do any more, or that one has
+// failed. It asks them all how they stand, and then dismisses them or ends the job.
 type ending struct {
 	// balance adds the weight of all that this rank has sent to wake another, and
 	// subtracts that of all that has woken it. Each pair has weights of its own, so
@@ -86,15 +59,7 @@ func (w *world) stalled() bool { return w.quiet && w.seenEvents == w.events }
 
 // confer reads and sends the notices that are due.
 func (w *world) confer() {
-	for !w.dismissed {
-		encoded, from, err := w.lib.take(noticeTag)
-		if w.job.must(err); from < 0 {
-			break
-		}
-		n := new(notice)
-		w.job.must(gob.NewDecoder(bytes.NewReader(encoded)).Decode(n))
-		w.hear(n, from)
-	}
+	w.listen()
 	if w.seenEvents != w.events {
 		w.seenEvents, w.quietSince = w.events, time.Now()
 	}
@@ -116,30 +81,6 @@ func (w *world) confer() {
 // idle reports whether only another rank can make anything happen here.
 func (w *world) idle() bool {
 	return w.blocked == w.live && !slices.ContainsFunc(w.flights, func(f *flight) bool { return f.transfer != nil && !f.awaitsPeer() })
-}
-
-func failureNotice(cause error) *notice {
-	_, interrupted := errors.AsType[*transport.Interrupted](cause)
-	_, own := errors.AsType[*transport.RankError](cause)
-	return &notice{Kind: failing, Cause: cause.Error(), Interrupted: interrupted, Own: own}
-}
-
-func (w *world) tell(to int, n *notice) {
-	if to == w.rank {
-		w.hear(n, to)
-		return
-	}
-	var encoded bytes.Buffer
-	w.job.must(gob.NewEncoder(&encoded).Encode(n))
-	f := w.newFlight(nil)
-	f.frame = w.pool.clone(encoded.Bytes())
-	w.post(f, w.lib.hot.isend, f.frame, to, noticeTag)
-}
-
-func (w *world) tellAll(kind noticeKind) {
-	for rank := w.size - 1; rank >= 0; rank-- {
-		w.tell(rank, &notice{Kind: kind})
-	}
 }
 
 func (w *world) hear(n *notice, from int) {

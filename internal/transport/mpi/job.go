@@ -22,6 +22,7 @@ type Job struct {
 	rank, size int
 	tagBound   int
 	clock      clock
+	lines      map[int]*line
 	finalize   chan chan error
 	ending     sync.Once
 }
@@ -43,7 +44,7 @@ func Open() (*Job, error) {
 	if runtime.GOMAXPROCS(0) == 1 {
 		runtime.GOMAXPROCS(2)
 	}
-	j := &Job{lib: lib, clock: clock{began: time.Now()}, finalize: make(chan chan error)}
+	j := &Job{lib: lib, clock: clock{began: time.Now()}, lines: map[int]*line{}, finalize: make(chan chan error)}
 	started := make(chan error)
 	go func() {
 		runtime.LockOSThread() // the thread that starts MPI must be the one that ends it
