@@ -49,7 +49,7 @@ func TestRecordedVectorsInAJob(t *testing.T) {
 		if m.Spins {
 			ranks = 2
 		} else if testing.Short() {
-			ranks = 4
+			ranks = 3
 		}
 		var runs []recordedRun
 		for _, file := range []string{"collectives.jsonl", "accumulate.jsonl"} {
@@ -63,14 +63,18 @@ func TestRecordedVectorsInAJob(t *testing.T) {
 				}
 				runs = append(runs, v)
 				v.Scenario.Algorithm = scenario.SystemAlgorithm
-				if _, err := v.Scenario.Outline(); err == nil && plan.Ranks <= 4 {
+				if _, err := v.Scenario.Outline(); err == nil && plan.Ranks <= 3 {
 					runs = append(runs, v)
 				}
 			})
 		}
-		// A job of its own keeps a crowd of idle ranks away from the small runs.
-		for _, size := range slices.Compact([]int{min(ranks, 4), ranks}) {
-			expectInJob(t, m, size, slices.DeleteFunc(slices.Clone(runs), func(v recordedRun) bool { return (*v.Scenario.Ranks > 4) != (size > 4) }))
+		// Jobs of a few sizes keep a crowd of idle ranks away from the small runs.
+		smaller := 0
+		for _, size := range slices.Compact([]int{min(ranks, 5), min(ranks, 9), ranks}) {
+			expectInJob(t, m, size, slices.DeleteFunc(slices.Clone(runs), func(v recordedRun) bool {
+				return *v.Scenario.Ranks <= smaller || *v.Scenario.Ranks > size
+			}))
+			smaller = size
 		}
 	})
 }

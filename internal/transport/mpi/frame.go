@@ -58,8 +58,9 @@ func readFrame(frame []byte, from int) message {
 
 // pieceBytes is the length of the pieces that a body travels in. They are short
 // enough to be reduced while in the cache, unless that would make them too many.
+// Shorter ones measured slower: each costs a few microseconds.
 func pieceBytes(length int) int {
-	const shortest, most = 256 << 10, 256
+	const shortest, most = 1 << 20, 256
 	piece := shortest
 	for piece*most < length && piece < longestPiece {
 		piece *= 2

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -81,7 +82,7 @@ func exchange(t *testing.T, send, receive func() *transport.Transfer, check func
 
 func TestMessagePastTwoGiB(t *testing.T) {
 	if testing.Short() {
-		return
+		t.Skip("it moves 2 GiB")
 	}
 	const length, stride = 2<<30 + 4099, 1<<20 - 1
 	inJob(t, 2, func() {
@@ -104,38 +105,59 @@ func TestMessagePastTwoGiB(t *testing.T) {
 	})
 }
 
-// Operands of 12 bytes straddle the pieces of a body.
-func TestMergeOfOddOperands(t *testing.T) {
+// A body of several pieces is reduced wherever it lands, and operands of three
+// numbers straddle the pieces.
+func TestMergeInPieces(t *testing.T) {
+	const count = 3 * 300_001
 	inJob(t, 2, func() {
-		op, err := datatype.OpFor("last", false, func(dst, left, right [][3]int32) {
-			for i := range dst {
-				dst[i] = [3]int32{left[i][2] + right[i][0]}
-			}
-		})
-		if err != nil {
-			t.Fatal(err)
-		}
 		triple, errType := datatype.Contiguous(3, datatype.Int32)
-		reducer, err := op.On(triple)
-		if err := cmp.Or(errType, err); err != nil {
+		op, errOp := datatype.OpFor("add", false, func(dst, left, right [][3]int32) {
+			for i, l := range left {
+				dst[i] = [3]int32{l[0] + right[i][0], l[1] + right[i][1], l[2] + right[i][2]}
+			}
+		})
+		byThrees, errThrees := op.On(triple)
+		singly, errSingly := datatype.Sum.On(datatype.Int32)
+		if err := cmp.Or(errType, errOp, errThrees, errSingly); err != nil {
 			t.Fatal(err)
 		}
-		data := make([]int32, 3*100_000)
-		for i := range data {
-			data[i] = int32(i)
-		}
-		buffer := datatype.Of(data)
-		exchange(t, func() *transport.Transfer { return &transport.Transfer{Data: buffer} }, func() *transport.Transfer {
-			return &transport.Transfer{Data: buffer, Merge: &transport.Merge{Reducer: reducer, Mine: buffer, ArrivedLeft: true}}
-		}, func() error {
-			for i := 0; i < len(data); i += 3 {
-				if data[i] != int32(2*i+2) {
-					return fmt.Errorf("element %d is %d", i, data[i])
+		for _, reducer := range []datatype.Reducer{singly, byThrees} {
+			for _, c := range []struct {
+				stride  int
+				inPlace bool
+			}{{1, true}, {1, false}, {2, true}, {2, false}} {
+				_, sent := multiples(t, count, 1, c.stride)
+				got, into := multiples(t, count, 2, c.stride)
+				_, mine := multiples(t, count, 2, 1)
+				if c.inPlace {
+					mine = into
 				}
+				want, _ := multiples(t, count, 3, c.stride)
+				exchange(t, func() *transport.Transfer { return &transport.Transfer{Data: sent} }, func() *transport.Transfer {
+					return &transport.Transfer{Data: into, Merge: &transport.Merge{Reducer: reducer, Mine: mine}}
+				}, func() error {
+					if !slices.Equal(got, want) {
+						return fmt.Errorf("operands of %d bytes, %+v: the sums are wrong", reducer.Operand(), c)
+					}
+					return nil
+				})
 			}
-			return nil
-		})
+		}
 	})
+}
+
+// multiples lays count multiples of factor at every stride-th place of new memory.
+func multiples(t *testing.T, count, factor, stride int) ([]int32, datatype.Buffer) {
+	memory := make([]int32, count*stride)
+	for i := range count {
+		memory[i*stride] = int32(i * factor)
+	}
+	layout, errLayout := datatype.Vector(count, 1, stride, datatype.Int32)
+	buffer, err := datatype.Over(memory, 0, layout, 1)
+	if err := cmp.Or(errLayout, err); err != nil {
+		t.Fatal(err)
+	}
+	return memory, buffer
 }
 
 // A message is never stamped later by its sender than by its receiver, beyond

@@ -149,7 +149,9 @@ func (w *world) match(m *message, t *transport.Transfer) {
 	f := w.newFlight(t)
 	f.receives, f.bodyTag, f.piece = true, m.bodyTag, pieceBytes(m.length)
 	f.pieces = max((m.length+f.piece-1)/f.piece, 1)
-	if memory, ok := t.Data.Range(0, m.length).Bytes(); ok && t.Merge == nil && m.length > 0 {
+	// An operand may land where its result will be, unless the other one is there.
+	memory, contiguous := t.Data.Range(0, m.length).Bytes()
+	if contiguous && m.length > 0 && (t.Merge == nil || !t.Merge.Mine.Overlaps(t.Data)) {
 		f.direct = memory
 		f.pins.Pin(&memory[0])
 	} else if f.splitsOperands() {
@@ -178,12 +180,14 @@ func (f *flight) landing(i int) []byte {
 	return f.staging[lo%max(len(f.staging), 1):][:length]
 }
 
-// deliver reduces or unpacks piece i, if it was staged.
+// deliver reduces or unpacks piece i, unless it has landed as it should be.
 func (w *world) deliver(f *flight, i int) error {
 	t, lo, arrived := f.transfer, i*f.piece, f.landing(i)
 	switch {
-	case f.direct != nil, f.splitsOperands() && i < f.pieces-1:
+	case f.direct != nil && t.Merge == nil, f.splitsOperands() && i < f.pieces-1:
 		return nil
+	case f.splitsOperands() && f.direct != nil:
+		lo, arrived = 0, f.direct
 	case f.splitsOperands():
 		lo, arrived = 0, f.staging
 	}
@@ -242,10 +246,10 @@ func (w *world) advance(f *flight) bool {
 	return true
 }
 
-// fetch posts receives for the pieces that have somewhere to land.
+// fetch posts receives for the next pieces, or for all if none needs more work.
 func (w *world) fetch(f *flight) bool {
 	limit := f.pieces
-	if f.direct == nil && len(f.staging) < f.transfer.Length {
+	if f.direct == nil || f.transfer.Merge != nil {
 		limit = min(limit, f.done+stagedPieces)
 	}
 	for i := len(f.requests); i < limit; i++ {
