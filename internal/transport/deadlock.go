@@ -2,6 +2,7 @@ package transport
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -47,11 +48,14 @@ type Interrupted struct {
 }
 
 func (e *Interrupted) Error() string {
-	chain, _ := follow(e.Waits)
-	if len(chain) == 0 {
+	if len(e.Waits) == 0 {
 		return e.Cause.Error()
 	}
-	return fmt.Sprintf("%v while %s", e.Cause, describe(chain))
+	oldest := slices.CompactFunc(slices.Clone(e.Waits), func(a, b Wait) bool { return a.Rank == b.Rank })
+	if len(oldest) > longestListed {
+		oldest, _ = follow(e.Waits)
+	}
+	return fmt.Sprintf("%v while %s", e.Cause, describe(oldest))
 }
 
 func (e *Interrupted) Unwrap() error { return e.Cause }
@@ -78,13 +82,15 @@ func follow(waits []Wait) (chain []Wait, cycle bool) {
 	return chain, false
 }
 
+const longestListed = 8
+
 // describe lists a chain, leaving out the middle of a long one.
 func describe(chain []Wait) string {
-	const head, longest = 3, 6
+	const head = 3
 	var clauses []string
 	for i, w := range chain {
 		switch {
-		case len(chain) <= longest, i < head, i == len(chain)-1:
+		case len(chain) <= longestListed, i < head, i == len(chain)-1:
 			clauses = append(clauses, w.String())
 		case i == head:
 			clauses = append(clauses, fmt.Sprintf("and so on through %d more ranks", len(chain)-head-1))

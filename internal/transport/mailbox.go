@@ -49,10 +49,16 @@ func (b *Mailbox[M]) Post(receive *Transfer) (M, bool) {
 // that the choice doesn't depend on the schedule.
 func (b *Mailbox[M]) Stray() (message M, found bool) {
 	var least route
-	for r, q := range b.messages {
+	consider := func(r route, m M) {
 		if !found || r.less(least) {
-			least, message, found = r, q.first, true
+			least, message, found = r, m, true
 		}
+	}
+	for _, held := range b.messages.few {
+		consider(held.route, held.item)
+	}
+	for r, q := range b.messages.many {
+		consider(r, q.first)
 	}
 	return message, found
 }
@@ -77,28 +83,57 @@ type queue[T any] struct {
 	rest  []T
 }
 
-type queues[T any] map[route]queue[T]
+// queues holds items in order for each route. There are seldom more than a few,
+// which are quicker to search than to hash, and those are older than the many.
+type queues[T any] struct {
+	few  []routed[T]
+	many map[route]queue[T]
+}
+
+type routed[T any] struct {
+	route route
+	item  T
+}
+
+const mostSearched = 16
 
 func (qs *queues[T]) push(r route, item T) {
-	if *qs == nil {
-		*qs = queues[T]{}
+	if len(qs.many) == 0 && len(qs.few) < mostSearched {
+		qs.few = append(qs.few, routed[T]{r, item})
+		return
 	}
-	q, found := (*qs)[r]
+	if qs.many == nil {
+		qs.many = map[route]queue[T]{}
+	}
+	q, found := qs.many[r]
 	if found {
 		q.rest = append(q.rest, item)
 	} else {
 		q.first = item
 	}
-	(*qs)[r] = q
+	qs.many[r] = q
 }
 
-func (qs *queues[T]) pop(r route) (T, bool) {
-	q, found := (*qs)[r]
+func (qs *queues[T]) pop(r route) (item T, found bool) {
+	for i := range qs.few {
+		if qs.few[i].route == r {
+			item, last := qs.few[i].item, len(qs.few)-1
+			for ; i < last; i++ {
+				qs.few[i] = qs.few[i+1]
+			}
+			qs.few[last], qs.few = routed[T]{}, qs.few[:last]
+			return item, true
+		}
+	}
+	if len(qs.many) == 0 {
+		return item, false
+	}
+	q, found := qs.many[r]
 	if len(q.rest) > 0 {
-		(*qs)[r] = queue[T]{q.rest[0], q.rest[1:]}
+		qs.many[r] = queue[T]{q.rest[0], q.rest[1:]}
 		clear(q.rest[:1])
 	} else if found {
-		delete(*qs, r)
+		delete(qs.many, r)
 	}
 	return q.first, found
 }

@@ -64,7 +64,7 @@ func TestMailboxEmptiesAfterManyMessages(t *testing.T) {
 			}
 		}
 	}
-	if n := len(box.messages) + len(box.receives); n != 0 {
+	if n := len(box.messages.few) + len(box.messages.many) + len(box.receives.few) + len(box.receives.many); n != 0 {
 		t.Errorf("%d queues are left", n)
 	}
 }

@@ -89,23 +89,40 @@ func (t *Transfer) Admit(rank, length int) error {
 
 // Deliver puts a message into t, a receive that rank posted. A panic in the
 // operator is returned as that rank's error, whichever thread ran it.
-func (t *Transfer) Deliver(rank int, message datatype.Buffer, stamp Stamp) (err error) {
-	defer catch(rank, &err)
-	t.Stamp, t.Length = stamp, message.Len()
-	if err := t.Admit(rank, t.Length); err != nil {
+func (t *Transfer) Deliver(rank int, message datatype.Buffer, stamp Stamp) error {
+	if err := t.Accept(rank, message.Len(), stamp); err != nil {
 		return err
 	}
-	if t.Fit == Any {
-		t.Data = datatype.Of(make([]byte, t.Length))
-	}
-	switch m := t.Merge; {
-	case m == nil:
+	if t.Merge == nil {
 		return datatype.Copy(t.Data.Range(0, t.Length), message)
-	case m.ArrivedLeft:
-		return m.Reducer.Apply(t.Data, message, m.Mine)
-	default:
-		return m.Reducer.Apply(t.Data, m.Mine, message)
 	}
+	return t.Merge.apply(rank, t.Data, t.Merge.Mine, message)
+}
+
+// Accept is the start of Deliver, for a message that DeliverPart will bring.
+func (t *Transfer) Accept(rank, length int, stamp Stamp) error {
+	t.Stamp, t.Length = stamp, length
+	if t.Fit == Any {
+		t.Data = datatype.Of(make([]byte, length))
+	}
+	return t.Admit(rank, length)
+}
+
+// DeliverPart delivers the bytes from lo up to hi of an accepted message, which
+// are whole operands. Several threads may deliver different parts at once.
+func (t *Transfer) DeliverPart(rank int, message datatype.Buffer, lo, hi int) error {
+	if t.Merge == nil {
+		return datatype.Copy(t.Data.Range(lo, hi), message.Range(lo, hi))
+	}
+	return t.Merge.apply(rank, t.Data.Range(lo, hi), t.Merge.Mine.Range(lo, hi), message.Range(lo, hi))
+}
+
+func (m *Merge) apply(rank int, dst, mine, arrived datatype.Buffer) (err error) {
+	defer catch(rank, &err)
+	if m.ArrivedLeft {
+		return m.Reducer.Apply(dst, arrived, mine)
+	}
+	return m.Reducer.Apply(dst, mine, arrived)
 }
 
 // Packed returns a private copy of the data that t sends.

@@ -1,36 +1,40 @@
 // Package inproc is the transport whose ranks are goroutines that share memory.
+//
+// A rank alone touches its own transfers. Others reach it by putting letters in
+// its inbox, which it reads while it waits: a short message is in the letter, a
+// middling one in a copy, and a long one stays in the sender's buffer on loan.
 package inproc
 
 import (
 	"context"
+	"runtime"
 	"sync"
+	"sync/atomic"
+	"time"
 
-	"github.com/ranklab/ranklab/datatype"
 	"github.com/ranklab/ranklab/internal/transport"
-	"github.com/ranklab/ranklab/internal/transport/host"
 )
-
-// eagerBytes is the longest message that is buffered so that its sender can go on.
-const eagerBytes = 4 << 10
 
 // New returns a world of so many ranks.
 func New(ranks int) transport.World { return &world{size: ranks} }
 
+// padding keeps what different cores write out of each other's cache lines,
+// which processors fetch in pairs.
+type padding [128]byte
+
 type world struct {
 	size    int
-	host    *host.Host
-	inboxes []inbox
-}
+	ranks   []rank
+	ctx     context.Context
+	began   time.Time
+	spins   bool // there is a core for each rank
+	failure atomic.Pointer[error]
 
-type inbox struct {
-	mu sync.Mutex
-	transport.Mailbox[*message]
-}
-
-type message struct {
-	transport.Envelope
-	data datatype.Buffer
-	send *transport.Transfer // nil once data is a buffered copy
+	_       padding
+	running atomic.Int64 // tasks that are not asleep and have not returned
+	_       padding
+	live    atomic.Int64 // tasks that have not returned
+	tasks   sync.WaitGroup
 }
 
 func (w *world) Size() int { return w.size }
@@ -39,80 +43,87 @@ func (w *world) Run(ctx context.Context, main func(transport.Task) error) error 
 	if err := transport.CheckSize(w.size); err != nil {
 		return err
 	}
-	w.inboxes = make([]inbox, w.size)
-	w.host = host.New(ctx, w, w.size, 0, 1)
-	w.host.Run(main)
-	if err := w.host.Err(); err != nil {
+	w.ctx, w.began, w.ranks = ctx, time.Now(), make([]rank, w.size)
+	w.spins = w.size <= min(runtime.GOMAXPROCS(0), runtime.NumCPU())
+	for number, slots := range newSlots(w.size) {
+		r := &w.ranks[number]
+		r.world, r.ledger, r.inbox.slots = w, transport.Ledger{Rank: number, Size: w.size}, slots
+	}
+	// Counted now, so that the world never looks idle before its ranks start.
+	w.live.Store(int64(w.size))
+	w.running.Store(int64(w.size))
+	defer context.AfterFunc(ctx, w.checkContext)()
+	w.checkContext()
+	for number := range w.ranks {
+		t := newTask(&w.ranks[number], 0)
+		w.tasks.Go(func() { t.run(main, nil) })
+	}
+	w.tasks.Wait()
+	if err := w.err(); err != nil {
 		return err
 	}
-	for i := range w.inboxes {
-		if m, found := w.inboxes[i].Stray(); found {
-			return &transport.Unreceived{Envelope: m.Envelope}
+	return w.unreceived()
+}
+
+func (w *world) unreceived() error {
+	for number := range w.ranks {
+		r := &w.ranks[number]
+		for r.readLetter() { //nolint:revive // with no receive posted, each goes to the mailbox
+		}
+		if l, found := r.mailbox.Stray(); found {
+			envelope := transport.Envelope{From: int(l.from), To: number, Key: l.key}
+			if l.parcel != nil {
+				envelope.Site = l.parcel.site
+			}
+			return &transport.Unreceived{Envelope: envelope}
 		}
 	}
 	return nil
 }
 
-func (w *world) Send(rank int, send *transport.Transfer) {
-	m := message{Envelope: send.Envelope(rank), data: send.Data, send: send}
-	box := &w.inboxes[m.To]
-	box.mu.Lock()
-	if receive := box.Claim(rank, m.Key); receive != nil {
-		box.mu.Unlock()
-		w.deliver(&m, receive)
+func (w *world) err() error {
+	if cause := w.failure.Load(); cause != nil {
+		return *cause
+	}
+	return nil
+}
+
+// fail ends the world with cause, unless that is nil or it has failed already.
+func (w *world) fail(cause error) {
+	if cause == nil {
 		return
 	}
-	defer box.mu.Unlock()
-	kept := m // a copy, so that only a message that has to wait is allocated
-	if !send.Synchronous && m.data.Len() <= eagerBytes {
-		packed, err := send.Packed()
-		if err != nil {
-			w.host.Fail(&transport.RankError{Rank: rank, Err: err})
-			return
+	if w.failure.CompareAndSwap(nil, new(cause)) {
+		for number := range w.ranks {
+			w.ranks[number].ring()
 		}
-		kept.data, kept.send = packed, nil
-		w.host.Complete(rank, send)
-	}
-	box.Keep(rank, m.Key, &kept)
-}
-
-func (w *world) Recv(rank int, receive *transport.Transfer) {
-	box := &w.inboxes[rank]
-	box.mu.Lock()
-	m, found := box.Post(receive)
-	box.mu.Unlock()
-	if found {
-		w.deliver(m, receive)
 	}
 }
 
-// deliver runs on the task that posted the later of the two ends, with no lock held.
-func (w *world) deliver(m *message, receive *transport.Transfer) {
-	if !w.host.Pin(m.To) {
-		return
+func (w *world) checkContext() {
+	if w.ctx.Err() != nil && w.err() == nil {
+		w.fail(&transport.Interrupted{Cause: context.Cause(w.ctx), Waits: w.waits()})
 	}
-	defer w.host.Unpin(m.To)
-	if m.send != nil {
-		if !w.host.Pin(m.From) {
-			return
+}
+
+// rest takes a task out of the running count. Only a running task can wake
+// another, so if none is left the rest are deadlocked.
+func (w *world) rest() {
+	if w.running.Add(-1) == 0 && w.live.Load() > 0 {
+		w.checkContext()
+		w.fail(&transport.Deadlock{Waits: w.waits()})
+	}
+}
+
+// waits lists what the sleeping tasks wait for.
+func (w *world) waits() (waits []transport.Wait) {
+	for number := range w.ranks {
+		r := &w.ranks[number]
+		r.mu.Lock()
+		if len(r.sleepers) > 0 && w.err() == nil {
+			waits = r.ledger.AppendWaits(waits, false)
 		}
-		defer w.host.Unpin(m.From)
+		r.mu.Unlock()
 	}
-	if err := receive.Deliver(m.To, m.data, m.Stamp); err != nil {
-		w.host.Fail(err)
-		return
-	}
-	w.host.Complete(m.To, receive)
-	if m.send != nil {
-		w.host.Complete(m.From, m.send)
-	}
-}
-
-// OnIdle finds a deadlock: only a running task can complete a transfer here.
-func (w *world) OnIdle() {
-	if w.host.Finished() {
-		return
-	}
-	w.host.CheckContext()
-	w.host.Fail(&transport.Deadlock{Waits: w.host.Waits()})
+	return waits
 }

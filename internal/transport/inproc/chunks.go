@@ -1,0 +1,70 @@
+package inproc
+
+import (
+	"runtime"
+	"sync/atomic"
+
+	"github.com/ranklab/ranklab/internal/transport"
+)
+
+// A loan of sharedBytes or more is delivered in chunks, so that its lender, which
+// would only wait, can deliver some. The receiver works from the front and the
+// lender from the back, which keeps the same bytes in the same core's cache from
+// one call to the next.
+var (
+	sharedBytes     = 32 << 10
+	leastChunkBytes = 16 << 10
+	mostChunks      = 8
+)
+
+// chunks is the delivery of one loan by two ranks.
+type chunks struct {
+	receive    *transport.Transfer
+	rank, size int
+	left       atomic.Uint32 // the first chunk not taken and the end of those, in 16 bits each
+	undone     atomic.Int32
+}
+
+func (c *chunks) begin(rank int, receive *transport.Transfer) {
+	grain := 64
+	if receive.Merge != nil {
+		grain *= receive.Merge.Reducer.Operand()
+	}
+	c.receive, c.rank = receive, rank
+	c.size = (max(receive.Length/mostChunks, leastChunkBytes) + grain - 1) / grain * grain
+	count := (receive.Length + c.size - 1) / c.size
+	c.undone.Store(int32(count))
+	c.left.Store(uint32(count))
+}
+
+// deliverChunk delivers the first or the last chunk that is left, and reports
+// whether there was one.
+func (p *parcel) deliverChunk(w *world, last bool) bool {
+	c := &p.chunks
+	for {
+		left := c.left.Load()
+		chunk, after := int(left>>16), left+1<<16
+		if chunk == int(left&0xFFFF) {
+			return false
+		}
+		if last {
+			chunk, after = int(left&0xFFFF)-1, left-1
+		}
+		if c.left.CompareAndSwap(left, after) {
+			defer c.undone.Add(-1)
+			if w.err() == nil {
+				w.fail(c.receive.DeliverPart(c.rank, p.data, chunk*c.size, min((chunk+1)*c.size, c.receive.Length)))
+			}
+			return true
+		}
+	}
+}
+
+// await returns once the lender has finished the chunks that it took.
+func (c *chunks) await() {
+	for spins := 0; c.undone.Load() > 0; spins++ {
+		if pause(); spins > mostSpins {
+			runtime.Gosched()
+		}
+	}
+}

@@ -1,0 +1,102 @@
+package inproc
+
+import (
+	"math/bits"
+	"sync/atomic"
+	"time"
+
+	"github.com/ranklab/ranklab/datatype"
+	"github.com/ranklab/ranklab/internal/transport"
+)
+
+// parcel is a message that doesn't fit in a letter. It belongs to its sender,
+// which uses it again.
+type parcel struct {
+	data  datatype.Buffer
+	state atomic.Int32
+	send  *transport.Transfer // whose buffer is on loan; nil if data is a copy
+	stamp transport.Stamp
+	site  transport.Site
+	store []byte // the memory of a copy
+	index int    // among its sender's loans
+
+	chunks chunks
+}
+
+// The states of a parcel. Only a loan passes through claimed or withdrawn.
+const (
+	posted int32 = iota
+	claimed
+	finished
+	withdrawn
+)
+
+// parcels are the ones that a rank sends.
+type parcels struct {
+	lent, spare []*parcel
+	copies      []*parcel // a ring; their receivers say when they are finished
+	oldest      int       // of copies
+}
+
+// mostCopiesKept bounds the ring of copies. Any more in flight become garbage.
+const mostCopiesKept = 64
+
+// copyOf returns a parcel that holds a copy of a send's data.
+func (ps *parcels) copyOf(send *transport.Transfer) (*parcel, error) {
+	if ps.oldest == len(ps.copies) {
+		ps.oldest = 0
+	}
+	switch {
+	case len(ps.copies) > 0 && ps.copies[ps.oldest].state.Load() == finished:
+	case len(ps.copies) == mostCopiesKept:
+		ps.copies[ps.oldest] = new(parcel)
+	default:
+		ps.copies = append(ps.copies, nil)
+		copy(ps.copies[ps.oldest+1:], ps.copies[ps.oldest:])
+		ps.copies[ps.oldest] = new(parcel)
+	}
+	p, length := ps.copies[ps.oldest], send.Data.Len()
+	ps.oldest++
+	if len(p.store) < length {
+		p.store = make([]byte, 1<<bits.Len(uint(length-1)))
+	}
+	p.data, p.stamp, p.site = datatype.Of(p.store[:length]), send.Stamp, send.Site
+	p.state.Store(posted)
+	return p, send.Data.Pack(p.store)
+}
+
+// lend returns a parcel that lets the receiver read a send's own buffer.
+func (ps *parcels) lend(send *transport.Transfer) *parcel {
+	if len(ps.spare) == 0 {
+		ps.spare = append(ps.spare, new(parcel))
+	}
+	p := ps.spare[len(ps.spare)-1]
+	ps.spare = ps.spare[:len(ps.spare)-1]
+	p.data, p.send, p.stamp, p.site, p.index = send.Data, send, send.Stamp, send.Site, len(ps.lent)
+	p.state.Store(posted)
+	ps.lent = append(ps.lent, p)
+	return p
+}
+
+// takeBack ends a loan that has been returned, and returns its send.
+func (ps *parcels) takeBack(p *parcel) *transport.Transfer {
+	last := ps.lent[len(ps.lent)-1]
+	ps.lent[p.index], last.index = last, p.index
+	ps.lent, ps.spare = ps.lent[:len(ps.lent)-1], append(ps.spare, p)
+	send := p.send
+	p.data, p.send, p.chunks.receive = datatype.Buffer{}, nil, nil
+	return send
+}
+
+// withdrawAll returns once no loan is being read, and none ever will be.
+func (ps *parcels) withdrawAll() {
+	for _, p := range ps.lent {
+		p.state.CompareAndSwap(posted, withdrawn)
+	}
+	for _, p := range ps.lent {
+		for p.state.Load() == claimed {
+			time.Sleep(100 * time.Microsecond) // only a failed run gets here, so it may poll
+		}
+	}
+	ps.lent = nil
+}

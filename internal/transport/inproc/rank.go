@@ -1,0 +1,172 @@
+package inproc
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/ranklab/ranklab/datatype"
+	"github.com/ranklab/ranklab/internal/transport"
+)
+
+// eagerBytes is the longest message that is copied so that its sender can go on.
+var eagerBytes = 4 << 10
+
+type rank struct {
+	world    *world
+	listener atomic.Pointer[task] // the sleeping task that a letter should wake
+	inbox    inbox
+
+	// The rest belongs to one of the rank's tasks at a time. They take mu only
+	// while there are several of them, and to fall asleep.
+	mu       sync.Mutex
+	ledger   transport.Ledger
+	mailbox  transport.Mailbox[letter]
+	matched  []match // long messages, left until a wait so that they delay no send
+	parcels  parcels
+	sleepers []*task
+	started  int // tasks besides the first
+	children int // those of them that have not returned
+	staging  letter
+	_        padding
+}
+
+type match struct {
+	heading
+	receive *transport.Transfer
+}
+
+// ring wakes the task that listens for letters, if one does.
+func (r *rank) ring() {
+	if t := r.listener.Load(); t != nil && r.listener.CompareAndSwap(t, nil) {
+		t.wake()
+	}
+}
+
+func (r *rank) post(to int, h heading, data []byte) {
+	peer := &r.world.ranks[to]
+	h.from = int32(r.ledger.Rank)
+	peer.inbox.put(h, data)
+	peer.ring()
+}
+
+func (r *rank) send(send *transport.Transfer) (err error) {
+	h, length := heading{kind: enclosed, key: send.Key}, send.Data.Len()
+	var data []byte
+	switch untraced := send.Site.File == "" && send.Stamp == (transport.Stamp{}); {
+	case send.Synchronous || length > eagerBytes:
+		h.parcel = r.parcels.lend(send)
+		r.post(send.Peer, h, nil)
+		return nil
+	case length <= inlineBytes && untraced:
+		var direct bool
+		if data, direct = send.Data.Bytes(); !direct {
+			data = r.staging.data[:length]
+			err = send.Data.Pack(data)
+		}
+		h.kind, h.length = inline, uint8(length)
+	default:
+		h.parcel, err = r.parcels.copyOf(send)
+	}
+	if err != nil {
+		return &transport.RankError{Rank: r.ledger.Rank, Err: err}
+	}
+	r.post(send.Peer, h, data)
+	r.complete(send)
+	return nil
+}
+
+func (r *rank) recv(receive *transport.Transfer) {
+	l, found := r.mailbox.Post(receive)
+	switch {
+	case !found:
+	case l.parcel != nil && l.parcel.send != nil:
+		r.matched = append(r.matched, match{l.heading, receive})
+	default:
+		r.staging = l
+		r.deliver(&r.staging, receive)
+	}
+}
+
+// hasWork reports whether progress would do anything.
+func (r *rank) hasWork() bool { return len(r.matched) > 0 || r.inbox.peek() != nil }
+
+// progress does one piece of the rank's work, and reports whether there was any.
+func (r *rank) progress() bool {
+	if len(r.matched) == 0 {
+		return r.readLetter()
+	}
+	m := r.matched[0]
+	r.matched = r.matched[:copy(r.matched, r.matched[1:])]
+	r.deliverLoan(int(m.from), m.parcel, m.receive)
+	return true
+}
+
+func (r *rank) readLetter() bool {
+	l := r.inbox.peek()
+	if l == nil {
+		return false
+	}
+	switch p := l.parcel; l.kind {
+	case helpCopy:
+		r.inbox.drop()
+		for !r.hasWork() && p.deliverChunk(r.world, true) { //nolint:revive // the condition is the work
+		}
+		return true
+	case returned:
+		r.complete(r.parcels.takeBack(p))
+	default:
+		if receive := r.mailbox.Claim(int(l.from), l.key); receive != nil {
+			r.deliver(l, receive)
+		} else {
+			r.mailbox.Keep(int(l.from), l.key, *l)
+		}
+	}
+	r.inbox.drop()
+	return true
+}
+
+func (r *rank) deliver(l *letter, receive *transport.Transfer) {
+	switch p := l.parcel; {
+	case p == nil:
+		r.world.fail(receive.Deliver(r.ledger.Rank, datatype.Of(l.data[:l.length]), transport.Stamp{}))
+		r.complete(receive)
+	case p.send == nil:
+		r.world.fail(receive.Deliver(r.ledger.Rank, p.data, p.stamp))
+		p.state.Store(finished)
+		r.complete(receive)
+	default:
+		r.deliverLoan(int(l.from), p, receive)
+	}
+}
+
+// deliverLoan copies or reduces straight from the lender's buffer.
+func (r *rank) deliverLoan(lender int, p *parcel, receive *transport.Transfer) {
+	if !p.state.CompareAndSwap(posted, claimed) {
+		return // withdrawn, since the world has failed
+	}
+	defer func() { // even if an operator ends the goroutine
+		p.state.Store(finished)
+		r.post(lender, heading{kind: returned, parcel: p}, nil)
+		r.complete(receive)
+	}()
+	w, self := r.world, r.ledger.Rank
+	if p.data.Len() < sharedBytes || !w.spins || lender == self {
+		w.fail(receive.Deliver(self, p.data, p.stamp))
+		return
+	}
+	if err := receive.Accept(self, p.data.Len(), p.stamp); err != nil {
+		w.fail(err)
+		return
+	}
+	p.chunks.begin(self, receive)
+	r.post(lender, heading{kind: helpCopy, parcel: p}, nil)
+	for p.deliverChunk(w, false) { //nolint:revive // the condition is the work
+	}
+	p.chunks.await()
+}
+
+func (r *rank) complete(t *transport.Transfer) {
+	if watcher, ok := r.ledger.Complete(t).(*task); ok {
+		watcher.wake()
+	}
+}
