@@ -45,14 +45,14 @@ func (c *Comm) allgather(of Collective[AllgatherFunc], send, recv datatype.Buffe
 	v := c.invoke(of.family)
 	if v.betweenGroups() && layout == nil {
 		sbuf, rbuf := v.blocksFromOtherGroup(send, recv)
-		return runs(v, of, func(run AllgatherFunc, c *Call) { run(c, sbuf, rbuf) })
+		return v.runs(Blocks{Buf: sbuf}, rbuf)
 	}
 	v.moves(recv)
 	rbuf := v.blocks("rbuf", recv, layout)
 	v.result(rbuf.Buf)
 	sbuf := v.input(v.counterpart("sbuf", send, rbuf.At(c.Rank())))
 	v.sizedByBlocks(rbuf)
-	return runs(v, of, func(run AllgatherFunc, c *Call) { run(c, sbuf, rbuf) })
+	return v.runs(Blocks{Buf: sbuf}, rbuf)
 }
 
 func autoAllgather(s Shape) pick {

@@ -20,7 +20,7 @@ func allgatherSparbit(c *Call, sbuf Buf, rbuf Blocks) {
 	for dist := 1 << ceilLog2(c.Size) / 2; dist > 0; dist /= 2 {
 		c.Step("Each rank sends the rank %d ahead the blocks that it holds and that rank lacks, one message for each.", dist)
 		to, from := c.ahead(dist), c.ahead(-dist)
-		var pending []*Pending
+		pending := c.pendings(2 * c.Size)
 		for behind := 0; behind+dist < c.Size; behind += 2 * dist {
 			out, in := rbuf.At(c.ahead(-behind)), rbuf.At(c.ahead(-behind-dist))
 			pending = append(pending, c.Irecv(in, unlessEmpty(in, from)), c.Isend(out, unlessEmpty(out, to)))

@@ -31,7 +31,7 @@ func (c *Comm) Iallreduce(send, recv datatype.Buffer, op *datatype.Op) (*Request
 func (c *Comm) reduction(of Collective[ReductionFunc], send, recv datatype.Buffer, op *datatype.Op) *invocation {
 	v := c.invoke(of.family)
 	sbuf, rbuf := v.operands(send, recv, op, true)
-	return runs(v, of, func(run ReductionFunc, c *Call) { run(c, sbuf, rbuf, v.op) })
+	return v.runsWhole(sbuf, rbuf)
 }
 
 func autoAllreduce(s Shape) pick {

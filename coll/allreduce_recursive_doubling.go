@@ -20,14 +20,15 @@ func init() {
 // allreduceRecursiveDoubling leaves x₀ ⊕ … ⊕ xₚ₋₁ in every rbuf. The lower rank's
 // total is always on the left, so ⊕ need not commute and all get the same bits.
 func allreduceRecursiveDoubling(c *Call, sbuf, rbuf Buf, op Op) {
-	c.Copy(rbuf, sbuf)
+	total := sbuf // until something is combined with it, in rbuf
 	fold := foldToPowerOfTwo(c.Size)
 	if fold.pairs > 0 {
 		c.Step("Doubling needs a power of two, so spare ranks hand their values to their neighbours.")
 		if fold.rests(c.Rank) {
-			c.Send(rbuf, c.Rank+1)
+			c.Send(total, c.Rank+1)
 		} else if fold.standsIn(c.Rank) {
-			c.RecvReduce(c.Rank-1, op, rbuf, Arrived, rbuf)
+			c.RecvReduce(c.Rank-1, op, rbuf, Arrived, total)
+			total = rbuf
 		}
 	}
 	for dist := 1; dist < fold.size; dist *= 2 {
@@ -37,10 +38,11 @@ func allreduceRecursiveDoubling(c *Call, sbuf, rbuf Buf, op Op) {
 		}
 		peer := fold.rank(fold.place(c.Rank) ^ dist)
 		if peer < c.Rank {
-			c.SendrecvReduce(rbuf, peer, peer, op, rbuf, Arrived, rbuf)
+			c.SendrecvReduce(total, peer, peer, op, rbuf, Arrived, total)
 		} else {
-			c.SendrecvReduce(rbuf, peer, peer, op, rbuf, rbuf, Arrived)
+			c.SendrecvReduce(total, peer, peer, op, rbuf, total, Arrived)
 		}
+		total = rbuf
 	}
 	if fold.pairs > 0 {
 		c.Step("The spare ranks get the result from their neighbours.")
@@ -49,5 +51,8 @@ func allreduceRecursiveDoubling(c *Call, sbuf, rbuf Buf, op Op) {
 		} else if fold.standsIn(c.Rank) {
 			c.Send(rbuf, c.Rank-1)
 		}
+	}
+	if c.Size == 1 {
+		c.Copy(rbuf, sbuf)
 	}
 }

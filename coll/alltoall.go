@@ -60,7 +60,7 @@ func (c *Comm) alltoall(of Collective[AlltoallFunc], send datatype.Buffer, sendL
 	} else if sent, kept := sbuf.At(c.Rank()), rbuf.At(c.Rank()); sent.Len() != kept.Len() {
 		v.refusef("this rank sends itself %d bytes but expects %d", sent.data().Len(), kept.data().Len())
 	}
-	return runs(v, of, func(run AlltoallFunc, c *Call) { run(c, c.apartFrom(rbuf.Buf, sbuf), rbuf) })
+	return v.runs(sbuf, rbuf)
 }
 
 func autoAlltoall(s Shape) pick {

@@ -24,7 +24,7 @@ func init() {
 func alltoallLinear(c *Call, sbuf, rbuf Blocks) {
 	c.Copy(rbuf.At(c.Rank), sbuf.At(c.Rank))
 	c.Step("Each rank starts a receive from every other and a send to every other, and waits for them all.")
-	var pending []*Pending
+	pending := c.pendings(2 * c.Size)
 	for dist := 1; dist < c.Size; dist++ {
 		to, from := c.ahead(dist), c.ahead(-dist)
 		out, in := sbuf.At(to), rbuf.At(from)

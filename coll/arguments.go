@@ -15,7 +15,7 @@ var InPlace = datatype.Of(make([]byte, 1))
 
 var errOverlap = errors.New("the send and receive buffers overlap; use separate buffers, or InPlace where the call takes it")
 
-func isInPlace(data datatype.Buffer) bool { return data.Same(InPlace) }
+func isInPlace(data datatype.Buffer) bool { return data.Len() == 1 && data.Same(InPlace) }
 
 // orInPlace returns data, or other if data is InPlace.
 func orInPlace(data, other datatype.Buffer) datatype.Buffer {
@@ -27,7 +27,7 @@ func orInPlace(data, other datatype.Buffer) datatype.Buffer {
 
 // argument is a buffer that the caller passed.
 type argument struct {
-	region    *region
+	region    region
 	described trace.Buffer
 }
 
@@ -36,7 +36,7 @@ func (v *invocation) rootedAt(root int) bool {
 	if root < 0 || root >= v.call.Size {
 		v.refusef("the root is %d, but the ranks are 0 to %d", root, v.call.Size-1)
 	}
-	v.record.Root = root
+	v.root = root
 	return root == v.call.Rank
 }
 
@@ -96,7 +96,7 @@ func (v *invocation) sizedByBlocks(blocks Blocks) {
 		return
 	}
 	v.sized(blocks.Buf)
-	lengths := make([]int, blocks.Count())
+	lengths := v.call.numbers.take(blocks.Count())
 	for i := range lengths {
 		lengths[i] = blocks.At(i).Len()
 	}
@@ -132,8 +132,13 @@ func (v *invocation) buffer(name string, data datatype.Buffer) Buf {
 	case data.Len()%data.Type().Size() != 0:
 		v.refusef("%s ends in the middle of an element", name)
 	default:
-		r := &region{data: data, unit: v.call.unit}
-		v.arguments = append(v.arguments, argument{r, trace.Buffer{Name: name}})
+		v.arguments = v.arguments[:len(v.arguments)+1]
+		a := &v.arguments[len(v.arguments)-1]
+		r := &a.region
+		r.data, r.unit = data, v.call.unit
+		if v.call.recorder != nil {
+			a.described = trace.Buffer{Name: name}
+		}
 		if len(v.arguments) == 2 && data.Overlaps(v.arguments[0].region.data) {
 			v.refuse(errOverlap)
 		}
@@ -168,7 +173,7 @@ func (v *invocation) unchanged(buf Buf) {
 
 func (v *invocation) describing(buf Buf) *trace.Buffer {
 	for i := range v.arguments {
-		if v.arguments[i].region == buf.region {
+		if &v.arguments[i].region == buf.region {
 			return &v.arguments[i].described
 		}
 	}

@@ -22,7 +22,7 @@ func (c *Comm) Ibarrier() (*Request, error) {
 }
 
 func (c *Comm) barrier() *invocation {
-	return runs(c.invoke(Barrier.family), Barrier, func(run BarrierFunc, c *Call) { run(c) })
+	return c.invoke(Barrier.family).runsWhole(Buf{}, Buf{})
 }
 
 func autoBarrier(Shape) pick {

@@ -30,7 +30,7 @@ func (c *Comm) bcast(data datatype.Buffer, root int) *invocation {
 	v := c.invoke(Bcast.family)
 	isRoot := v.rootedAt(root)
 	if v.standsBy(root) {
-		return runs(v, Bcast, func(run BcastFunc, c *Call) { run(c, Buf{}, root) })
+		return v.runsWhole(Buf{}, Buf{})
 	}
 	v.moves(data)
 	buf := v.buffer("buf", data)
@@ -43,7 +43,7 @@ func (c *Comm) bcast(data datatype.Buffer, root int) *invocation {
 		v.unchanged(v.input(buf))
 	}
 	v.sized(buf)
-	return runs(v, Bcast, func(run BcastFunc, c *Call) { run(c, buf, root) })
+	return v.runsWhole(buf, buf)
 }
 
 // autoBcast changes algorithm about where the costs cross on the simulator's

@@ -23,7 +23,7 @@ func bcastLinear(c *Call, buf Buf, root int) {
 		c.Recv(buf, root)
 		return
 	}
-	var sends []*Pending
+	sends := c.pendings(c.Size - 1)
 	for peer := range c.Size {
 		if peer != root {
 			sends = append(sends, c.Isend(buf, peer))

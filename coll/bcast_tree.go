@@ -10,16 +10,17 @@ func bcastDown(c *Call, segments Blocks, t *tree) {
 	if segments.Count() > 1 {
 		c.Phase("Segments follow each other down: a rank passes each to its children while it awaits the next.")
 	}
-	sends := make([]*Pending, len(t.children))
+	sends := c.pendings(len(t.children))
 	arriving := c.Irecv(segments.At(0), t.parent)
 	for i := range segments.Count() {
 		c.Wait(arriving)
 		if i+1 < segments.Count() {
 			arriving = c.Irecv(segments.At(i+1), t.parent)
 		}
-		for k, child := range t.children {
-			sends[k] = c.Isend(segments.At(i), child)
+		for _, child := range t.children {
+			sends = append(sends, c.Isend(segments.At(i), child))
 		}
 		c.Wait(sends...)
+		sends = sends[:0]
 	}
 }

@@ -46,8 +46,11 @@ func (b Buf) Split(n int) Blocks { return Blocks{Buf: b, count: n, size: b.n / n
 func (b Buf) Chunks(n, size int) Blocks { return Blocks{Buf: b, count: n, size: size} }
 
 // Cut cuts b into blocks of the given lengths.
-func (b Buf) Cut(lengths []int) Blocks {
-	starts := make([]int, len(lengths)+1)
+func (b Buf) Cut(lengths []int) Blocks { return b.cut(lengths, make([]int, len(lengths)+1)) }
+
+// cut is Cut, with room for where the blocks start.
+func (b Buf) cut(lengths, starts []int) Blocks {
+	starts[0] = 0
 	for i, n := range lengths {
 		starts[i+1] = starts[i] + n
 	}
@@ -66,6 +69,11 @@ func (b Buf) data() datatype.Buffer {
 	}
 	bytes := b.bytes()
 	return b.region.data.Range(bytes.Lo, bytes.Hi)
+}
+
+// overlaps can go by ranges, since no two buffers of a call share memory.
+func (b Buf) overlaps(other Buf) bool {
+	return b.region == other.region && max(b.lo, other.lo) < min(b.lo+b.n, other.lo+other.n)
 }
 
 func (b Buf) bytes() trace.Range {

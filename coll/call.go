@@ -26,16 +26,16 @@ type Call struct {
 
 // activity is what a call shares with its subgroups.
 type activity struct {
-	process // a copy, with the task that runs this call
-	key     transport.Key
-	unit    int
-	trees   *treeCache
-	mark    trace.Mark
-	stage   string // if not empty, it stands for every mark's sentence
-	open    int    // transfers posted and not yet waited for
+	runner
+	key   transport.Key
+	unit  int
+	trees *treeCache
+	mark  trace.Mark
+	stage string // if not empty, it stands for every mark's sentence
+	open  int    // transfers posted and not yet waited for
 
 	sending, receiving Pending // for the blocking primitives
-	landing            []byte  // where a message waits if it can't be reduced on arrival
+	workspace
 }
 
 // Op is the operator of a reduction.
@@ -59,19 +59,27 @@ func (a *activity) failf(format string, args ...any) {
 	a.must(&transport.RankError{Rank: a.task.Rank(), Err: fmt.Errorf(format, args...)})
 }
 
-// guard runs body, and returns the failure that unwound it, if any.
-func guard(body func()) (err error) {
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case unwind:
-			err = r.cause
-		default:
-			panic(r)
-		}
-	}()
-	body()
-	return nil
+// catchUnwind, when deferred, returns the failure that unwinds an algorithm.
+func catchUnwind(err *error) {
+	switch r := recover().(type) {
+	case nil:
+	case unwind:
+		*err = r.cause
+	default:
+		panic(r)
+	}
+}
+
+// prepare readies a call on c, whose key is that of point-to-point messages.
+func (c *Comm) prepare(call *Call, a *activity) {
+	g := c.group
+	if g.trees == nil {
+		g.trees = new(treeCache)
+	}
+	call.Rank, call.Size, call.members, call.groups, call.activity = g.rank, g.size, g.members, g.groups, a
+	a.runner, a.key, a.unit, a.trees = g.runner, transport.Key{Context: g.context}, 1, g.trees
+	a.mark, a.stage = trace.Mark{}, ""
+	a.reset()
 }
 
 // Step begins the next round: the trace shows all that the rank does until its
@@ -108,7 +116,8 @@ func (c *Call) Scratch(name string, like Buf) Buf { return c.ScratchUnits(name, 
 
 // ScratchUnits returns a new buffer of so many units. Its contents are undefined.
 func (c *Call) ScratchUnits(name string, units int) Buf {
-	r := &region{data: datatype.Of(make([]byte, units*c.unit)), unit: c.unit}
+	r := &c.regions.take(1)[0]
+	r.data, r.unit = datatype.Of(c.scratch.take(units*c.unit)), c.unit
 	if c.recorder != nil {
 		r.traced = c.recorder.Buffer(trace.Buffer{Name: name}, r.data)
 	}
@@ -118,6 +127,9 @@ func (c *Call) ScratchUnits(name string, units int) Buf {
 // Segments cuts buf into pieces of Settings.SegmentBytes, rounded down to whole
 // units, or into one piece if that is 0.
 func (c *Call) Segments(buf Buf) Blocks {
+	if c.Settings.SegmentBytes == 0 {
+		return buf.Chunks(min(buf.Len(), 1), buf.Len())
+	}
 	size := segmentUnits(c.Settings.SegmentBytes, buf.Len(), c.unit)
 	return buf.Chunks((buf.Len()+size-1)/size, size)
 }

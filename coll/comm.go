@@ -22,10 +22,18 @@ type Comm struct {
 
 // process is what all of one rank's communicators share.
 type process struct {
+	runner
+	unfenced int // operations that wait in windows' queues
+	idle     []*invocation
+	choices  recentChoices
+}
+
+// runner is the task that runs some code of a rank, and how that is watched.
+type runner struct {
 	task       transport.Task
 	recorder   *trace.RankRecorder // nil unless tracing
 	keepsSites bool
-	unfenced   int // operations that wait in windows' queues
+	stuck      *stuckLines
 }
 
 type group struct {

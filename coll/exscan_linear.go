@@ -16,16 +16,20 @@ func init() {
 // total down the line. ⊕ need not commute.
 func exscanLinear(c *Call, sbuf, rbuf Buf, op Op) {
 	c.Phase("The running total moves down the line. The rank that gets it keeps it, then adds its own value to pass on.")
-	psend := c.Scratch("psend", sbuf)
-	c.Copy(psend, sbuf) // before rbuf is written, which in place is sbuf
-	last := c.Rank == c.Size-1
-	if c.Rank > 0 {
+	switch {
+	case c.Size == 1:
+	case c.Rank == 0:
+		c.Send(sbuf, 1)
+	case c.Rank == c.Size-1:
 		c.Recv(rbuf, c.Rank-1)
-		if !last {
-			c.Reduce(op, psend, rbuf, psend) // psend = rbuf ⊕ psend
+	default:
+		psend := c.Scratch("psend", sbuf)
+		if sbuf == rbuf { // in place, what arrives would overwrite the rank's own value
+			c.Copy(psend, sbuf)
+			sbuf = psend
 		}
-	}
-	if !last {
+		c.Recv(rbuf, c.Rank-1)
+		c.Reduce(op, psend, rbuf, sbuf) // psend = rbuf ⊕ sbuf
 		c.Send(psend, c.Rank+1)
 	}
 }

@@ -57,7 +57,7 @@ func (c *Comm) gather(of Collective[GatherFunc], send, recv datatype.Buffer, lay
 	if layout == nil {
 		v.sized(sbuf)
 	}
-	return runs(v, of, func(run GatherFunc, c *Call) { run(c, sbuf, rbuf, root) })
+	return v.runs(Blocks{Buf: sbuf}, rbuf)
 }
 
 func autoGather(s Shape) pick {

@@ -11,79 +11,110 @@ import (
 
 // invocation is a collective call between its public method and its algorithm.
 // The method describes the arguments to it, and it keeps the first fault found.
+// Once the call is over, the rank's next one uses it again.
 type invocation struct {
+	call     Call
+	activity activity
+
 	comm      *Comm
 	family    *family
-	call      *Call
 	shape     Shape
 	op        Op
+	root      int            // -1 if there is none
 	element   *datatype.Type // of the buffer that sets the unit
-	record    trace.Call
-	arguments []argument
+	record    trace.Call     // only while tracing
+	arguments []argument     // at most two, so that they never move
 	refusal   error
 	empty     bool // no rank has any data, so there is nothing to run
-	body      func()
+
+	algorithm  *algorithm
+	sbuf, rbuf Blocks
+	fence      func(fenceFunc, *Call) // passes a window's arguments
 }
 
 func (c *Comm) invoke(f *family) *invocation {
-	v := &invocation{
-		comm: c, family: f, call: c.newCall(),
-		shape:  Shape{Ranks: c.group.size, Groups: c.group.groups, UnitBytes: 1, Commutative: true, Settings: c.settings},
-		record: trace.Call{Collective: f.name, Root: -1},
+	g := c.group
+	var v *invocation
+	if last := len(g.idle) - 1; last >= 0 {
+		v, g.idle = g.idle[last], g.idle[:last]
+	} else {
+		v = &invocation{arguments: make([]argument, 0, 2)}
+	}
+	c.prepare(&v.call, &v.activity)
+	v.comm, v.family, v.root, v.element, v.refusal, v.empty = c, f, -1, nil, nil, false
+	v.shape.Ranks, v.shape.Groups, v.shape.Settings = g.size, g.groups, c.settings
+	v.shape.Units, v.shape.UnitBytes, v.shape.Commutative = 0, 1, true
+	if g.recorder != nil {
+		v.record = trace.Call{Collective: f.name}
 	}
 	if v.betweenGroups() { // before any argument is judged by the rules of one group
 		v.refusal = f.checkTwoGroups()
-		v.record.Groups = c.group.groups[:]
+		v.record.Groups = g.groups[:]
 	}
 	return v
 }
 
+// release lets go of the caller's memory, and keeps the rest for another call.
+func (v *invocation) release() {
+	for i := range v.arguments {
+		v.arguments[i].region.data = datatype.Buffer{}
+	}
+	v.activity.sending.forget()
+	v.activity.receiving.forget()
+	v.arguments, v.fence = v.arguments[:0], nil
+	v.comm.group.idle = append(v.comm.group.idle, v)
+}
+
 func (v *invocation) refuse(err error) {
-	if v.refusal == nil && err != nil {
+	if err != nil && v.refusal == nil {
 		v.refusal = fmt.Errorf("%s: %w", v.family.name, err)
 	}
 }
 
 func (v *invocation) refusef(format string, args ...any) { v.refuse(fmt.Errorf(format, args...)) }
 
-// runs chooses the algorithm and enters the call in the communicator's order,
-// unless it has been refused. body passes the arguments to the algorithm.
-func runs[F any](v *invocation, _ Collective[F], body func(algorithm F, c *Call)) *invocation {
+// runs chooses the algorithm that is to get these buffers, and enters the call in
+// the communicator's order, unless it has been refused.
+func (v *invocation) runs(sbuf, rbuf Blocks) *invocation {
+	v.sbuf, v.rbuf = sbuf, rbuf
+	return v.enter()
+}
+
+// runsWhole is runs for buffers that have no blocks.
+func (v *invocation) runsWhole(sbuf, rbuf Buf) *invocation {
+	v.sbuf.Buf, v.rbuf.Buf = sbuf, rbuf
+	return v.enter()
+}
+
+func (v *invocation) enter() *invocation {
 	if v.refusal != nil {
 		return v
 	}
-	choice, err := v.family.choose(v.shape)
+	g, call := v.comm.group, &v.call
+	choice, err := g.choices.choose(v.family, &v.shape)
 	if err != nil {
 		v.refusal = err
 		return v
 	}
-	g, call := v.comm.group, v.call
 	g.calls++
-	call.key.Call, call.Settings = g.calls, choice.Settings
+	v.algorithm, call.key.Call, call.Settings = choice.algorithm, g.calls, choice.Settings
 	if call.recorder != nil {
 		v.recordCall(choice)
-	}
-	v.body = func() {
-		if !v.empty {
-			body(choice.run.(F), call)
-		}
-		if call.open > 0 {
-			call.failf("%s %s returned without waiting for %d of its transfers", v.family.name, choice.Entry.Name, call.open)
-		}
 	}
 	return v
 }
 
-func (v *invocation) recordCall(choice Choice) {
-	call, tuning := v.call, choice.Settings
-	v.record.Context, v.record.Number = call.key.Context, call.key.Call
+func (v *invocation) recordCall(choice *Choice) {
+	call, tuning := &v.call, choice.Settings
+	v.record.Context, v.record.Number, v.record.Root = call.key.Context, call.key.Call, v.root
 	v.record.Algorithm, v.record.Why = choice.Entry.Name, choice.Why
 	tuning.Algorithm = ""
 	if len(choice.Entry.Settings) > 0 {
 		v.record.Settings = fmt.Sprintf("%+v", tuning)
 	}
 	call.recorder.Call(v.record)
-	for _, a := range v.arguments {
+	for i := range v.arguments {
+		a := &v.arguments[i]
 		if a.described.Type == "" {
 			a.described.Type = valueType(cmp.Or(v.element, a.region.data.Type()))
 		}
@@ -91,12 +122,54 @@ func (v *invocation) recordCall(choice Choice) {
 	}
 }
 
-// now runs the call on the rank's own task.
-func (v *invocation) now() error {
-	if v.refusal != nil {
-		return v.refusal
+// run calls the algorithm, and returns the failure that unwound it, if any.
+func (v *invocation) run() (err error) {
+	defer catchUnwind(&err)
+	if !v.empty {
+		v.callAlgorithm(&v.call)
 	}
-	return guard(v.body)
+	if open := v.activity.open; open > 0 {
+		v.call.failf("%s %s returned without waiting for %d of its transfers", v.family.name, v.algorithm.Name, open)
+	}
+	return nil
+}
+
+func (v *invocation) callAlgorithm(c *Call) {
+	switch run := v.algorithm.run.(type) {
+	case BarrierFunc:
+		run(c)
+	case BcastFunc:
+		run(c, v.rbuf.Buf, v.root)
+	case ReduceFunc:
+		run(c, v.sbuf.Buf, v.rbuf.Buf, v.op, v.root)
+	case ReductionFunc:
+		run(c, v.sbuf.Buf, v.rbuf.Buf, v.op)
+	case GatherFunc:
+		run(c, v.sbuf.Buf, v.rbuf, v.root)
+	case ScatterFunc:
+		run(c, v.sbuf, v.rbuf.Buf, v.root)
+	case AllgatherFunc:
+		run(c, v.sbuf.Buf, v.rbuf)
+	case AlltoallFunc:
+		run(c, c.apartFrom(v.rbuf.Buf, v.sbuf), v.rbuf)
+	case ReduceScatterFunc:
+		run(c, c.apartFrom(v.rbuf.Buf, v.sbuf), v.rbuf.Buf, v.op)
+	case fenceFunc:
+		v.fence(run, c)
+	}
+}
+
+// now runs the call on the rank's own task. After a failure its transfers are in
+// no state to be used again.
+func (v *invocation) now() error {
+	err := v.refusal
+	if err == nil {
+		err = v.run()
+	}
+	if err == nil {
+		v.release()
+	}
+	return err
 }
 
 // start runs the call on a task of its own.
@@ -105,8 +178,8 @@ func (v *invocation) start() (*Request, error) {
 		return nil, v.refusal
 	}
 	caller := v.call.task
-	return &Request{task: caller, recorder: v.call.recorder, transfer: caller.Go(func(task transport.Task) error {
+	return &Request{task: caller, recorder: v.call.recorder, finish: v.release, transfer: caller.Go(func(task transport.Task) error {
 		v.call.task = task
-		return guard(v.body)
+		return v.run()
 	})}, nil
 }

@@ -28,11 +28,11 @@ func (v *invocation) unevenBlocks(name string, data datatype.Buffer, layout Layo
 	if v.refusal != nil || buf.Len() == 0 {
 		return Buf{}.Split(ranks)
 	}
-	lengths := make([]int, ranks)
+	lengths := v.call.numbers.take(ranks)
 	for i, count := range layout.Counts {
 		lengths[i] = count * element.Size() / v.call.unit
 	}
-	return buf.Cut(lengths)
+	return buf.cut(lengths, v.call.numbers.take(ranks+1))
 }
 
 // inputBlocks notes that the caller filled a block for each rank.

@@ -27,13 +27,20 @@ func Tag(tag int) Flag {
 }
 
 // Pending is a send or receive in flight. An algorithm leaves its buffers alone
-// until it has waited for it, and waits for each exactly once. Nil is none.
+// until it has waited for it, and waits for each exactly once: after that, the same
+// pointer may stand for a later transfer. Nil is none.
 type Pending struct {
 	transfer transport.Transfer
 	merge    transport.Merge
 	traced   *tracedTransfer
 	landed   datatype.Buffer // if not empty, the destination of a reduction still to do
 	done     bool
+	reusable bool // it came from the workspace
+}
+
+// forget lets go of the memory of a finished transfer.
+func (p *Pending) forget() {
+	p.transfer.Data, p.merge.Mine = datatype.Buffer{}, datatype.Buffer{}
 }
 
 // Send sends buf, and returns once buf may be changed.
@@ -63,27 +70,33 @@ func (c *Call) RecvReduce(from int, op Op, dst, left, right Buf, flags ...Flag) 
 // dst: what is sent is the value from before.
 func (c *Call) SendrecvReduce(out Buf, to, from int, op Op, dst, left, right Buf, flags ...Flag) {
 	site := c.site()
-	overlap := to != Nobody && out.data().Overlaps(dst.data())
+	overlap := to != Nobody && out.overlaps(dst)
 	receiving := c.recvReduce(&c.receiving, site, from, op, [3]Buf{dst, left, right}, overlap, flags)
 	c.Wait(c.send(&c.sending, site, out, to, flags), receiving)
 }
 
 // Isend starts a Send.
 func (c *Call) Isend(buf Buf, to int, flags ...Flag) *Pending {
-	return c.send(new(Pending), c.site(), buf, to, flags)
+	if to == Nobody {
+		return nil
+	}
+	return c.send(c.newPending(), c.site(), buf, to, flags)
 }
 
 // Irecv starts a Recv.
 func (c *Call) Irecv(buf Buf, from int, flags ...Flag) *Pending {
-	return c.recv(new(Pending), c.site(), buf, from, flags)
+	if from == Nobody {
+		return nil
+	}
+	return c.recv(c.newPending(), c.site(), buf, from, flags)
 }
 
 // Wait waits for each of pending in turn.
 func (c *Call) Wait(pending ...*Pending) {
 	for _, p := range pending {
-		if p != nil && !p.done {
-			_, err := c.task.WaitAny(&p.transfer)
-			c.must(err)
+		if p != nil {
+			c.waiting = append(c.waiting[:0], c.inFlight(p))
+			c.await()
 			c.finish(p)
 		}
 	}
@@ -92,26 +105,46 @@ func (c *Call) Wait(pending ...*Pending) {
 // WaitAny waits for whichever of pending completes first, sets it to nil and
 // returns its index. If all are nil it returns -1.
 func (c *Call) WaitAny(pending []*Pending) int {
-	var transfers []*transport.Transfer
+	c.waiting = c.waiting[:0]
 	for _, p := range pending {
-		if p != nil && !p.done {
-			transfers = append(transfers, &p.transfer)
+		if p != nil {
+			c.waiting = append(c.waiting, c.inFlight(p))
 		}
 	}
-	if len(transfers) == 0 {
+	if len(c.waiting) == 0 {
 		return -1
 	}
-	first, err := c.task.WaitAny(transfers...)
-	c.must(err)
-	i := slices.IndexFunc(pending, func(p *Pending) bool { return p != nil && &p.transfer == transfers[first] })
+	first := c.await()
+	i := slices.IndexFunc(pending, func(p *Pending) bool { return p != nil && &p.transfer == first })
 	c.finish(pending[i])
 	pending[i] = nil
 	return i
 }
 
+func (c *Call) inFlight(p *Pending) *transport.Transfer {
+	if p.done {
+		c.failf("the algorithm waits twice for one transfer")
+	}
+	return &p.transfer
+}
+
+// await returns the first of c.waiting to complete.
+func (c *Call) await() *transport.Transfer {
+	first, err := c.task.WaitAny(c.waiting...)
+	if err != nil {
+		c.stuck.note(c.task.Rank())
+		c.must(err)
+	}
+	return c.waiting[first]
+}
+
 // address resets p for a transfer with peer.
 func (c *Call) address(p *Pending, site *transport.Site, buf Buf, peer int, flags []Flag) {
-	*p = Pending{transfer: transport.Transfer{Peer: c.peer(peer), Key: c.key, Data: buf.data(), Site: *site}}
+	t := &p.transfer
+	t.Peer, t.Key, t.Site = c.peer(peer), c.key, *site
+	t.Data = buf.data()
+	t.Synchronous, t.Fit, t.Merge, t.Stamp = false, transport.Exact, nil, transport.Stamp{}
+	p.traced, p.done = nil, false
 	for _, flag := range flags {
 		if flag == Synchronous {
 			p.transfer.Synchronous = true
@@ -162,10 +195,12 @@ func (c *Call) recvReduce(p *Pending, site *transport.Site, from int, op Op, ope
 		c.failf("exactly one operand of a receive that reduces must be Arrived")
 	}
 	c.address(p, site, dst, from, flags)
-	p.merge = transport.Merge{Reducer: op.reducer, Mine: left.data()}
+	mine := left
 	if left == Arrived {
-		p.merge.Mine, p.merge.ArrivedLeft = right.data(), true
+		mine = right
 	}
+	p.merge.Reducer, p.merge.ArrivedLeft = op.reducer, left == Arrived
+	p.merge.Mine = mine.data()
 	if inUse {
 		bytes := p.transfer.Data.Len()
 		c.landing = slices.Grow(c.landing[:0], bytes)
@@ -187,9 +222,13 @@ func (c *Call) finish(p *Pending) {
 		reduction := transport.Transfer{Data: p.landed, Merge: &p.merge}
 		c.must(reduction.Deliver(c.task.Rank(), p.transfer.Data, p.transfer.Stamp))
 		c.task.Compute(p.landed.Len())
-		p.transfer.Data = p.landed
+		p.transfer.Data, p.landed = p.landed, datatype.Buffer{}
 	}
 	if p.traced != nil {
 		c.recordFinish(p)
+	}
+	if p.reusable {
+		p.forget()
+		c.finished = append(c.finished, p)
 	}
 }

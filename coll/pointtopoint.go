@@ -116,19 +116,10 @@ func (c *Comm) irecv(site *transport.Site, data datatype.Buffer, from, tag int, 
 	return call.request(call.recvFit(&call.receiving, site, buf, from, []Flag{Tag(tag)}, fit)), nil
 }
 
-// newCall returns a call whose key is that of point-to-point messages.
-func (c *Comm) newCall() *Call {
-	g := c.group
-	if g.trees == nil {
-		g.trees = new(treeCache)
-	}
-	return &Call{Rank: g.rank, Size: g.size, members: g.members, groups: g.groups,
-		activity: &activity{process: *g.process, key: transport.Key{Context: g.context}, unit: 1, trees: g.trees}}
-}
-
-// newMessage is newCall among the ranks that point-to-point calls name.
+// newMessage returns a call among the ranks that point-to-point calls name.
 func (c *Comm) newMessage() *Call {
-	call, peers := c.newCall(), c.group.peers()
+	call, peers := new(Call), c.group.peers()
+	c.prepare(call, new(activity))
 	call.Size, call.members = peers.size, call.members.from(peers.first)
 	return call
 }
@@ -152,5 +143,5 @@ func (c *Call) request(p *Pending) *Request {
 	if p == nil {
 		return &Request{done: true}
 	}
-	return &Request{task: c.task, transfer: &p.transfer, finish: func() { c.finish(p) }}
+	return &Request{task: c.task, stuck: c.stuck, transfer: &p.transfer, finish: func() { c.finish(p) }}
 }

@@ -30,7 +30,7 @@ var (
 )
 
 // site returns the line that called the primitive that calls site.
-func (p *process) site() *transport.Site {
+func (p *runner) site() *transport.Site {
 	if !p.keepsSites {
 		return &unknownSite
 	}
@@ -49,7 +49,7 @@ func (p *process) site() *transport.Site {
 }
 
 // now reads the clock only for a trace.
-func (p *process) now() float64 {
+func (p *runner) now() float64 {
 	if p.recorder == nil {
 		return 0
 	}

@@ -39,7 +39,7 @@ func (c *Comm) reduce(send, recv datatype.Buffer, op *datatype.Op, root int) *in
 	default:
 		sbuf, rbuf = v.operands(send, recv, op, isRoot)
 	}
-	return runs(v, Reduce, func(run ReduceFunc, c *Call) { run(c, sbuf, rbuf, v.op, root) })
+	return v.runsWhole(sbuf, rbuf)
 }
 
 // operands enters the buffers of a reduction whose result, if this rank gets

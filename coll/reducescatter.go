@@ -57,7 +57,7 @@ func (c *Comm) reduceScatter(of Collective[ReduceScatterFunc], send, recv dataty
 	v.inputBlocks(sbuf)
 	v.result(rbuf)
 	v.sizedByBlocks(sbuf)
-	return runs(v, of, func(run ReduceScatterFunc, c *Call) { run(c, c.apartFrom(rbuf, sbuf), rbuf, v.op) })
+	return v.runs(sbuf, Blocks{Buf: rbuf})
 }
 
 func autoReduceScatter(s Shape) pick {

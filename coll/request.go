@@ -15,6 +15,7 @@ type Request struct {
 	transfer *transport.Transfer
 	finish   func()              // if not nil, what remains to do once the transfer completes
 	recorder *trace.RankRecorder // of a collective, while tracing
+	stuck    *stuckLines         // of a message
 	polls    int
 	done     bool
 	err      error
@@ -80,7 +81,11 @@ func WaitAny(requests ...*Request) (int, error) {
 
 func (r *Request) complete(err error) {
 	r.done, r.err = true, err
+	if err != nil && r.stuck != nil {
+		r.stuck.note(r.task.Rank())
+	}
 	if err == nil && r.finish != nil {
-		r.err = guard(r.finish)
+		defer catchUnwind(&r.err)
+		r.finish()
 	}
 }

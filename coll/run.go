@@ -63,8 +63,9 @@ func run(ctx context.Context, ranks int, main func(*Comm) error, config launch.C
 	} else if world == nil {
 		world = inproc.New(ranks)
 	}
+	stuck := new(stuckLines)
 	failure := world.Run(ctx, func(task transport.Task) error {
-		self := &process{task: task, keepsSites: config.Simulated != nil || config.Recorder != nil}
+		self := &process{runner: runner{task: task, keepsSites: config.Simulated != nil || config.Recorder != nil, stuck: stuck}}
 		if config.Recorder != nil {
 			self.recorder = config.Recorder.Rank(task.Rank())
 		}
@@ -75,6 +76,7 @@ func run(ctx context.Context, ranks int, main func(*Comm) error, config launch.C
 		return err
 	})
 	if config.Recorder == nil {
+		stuck.explain(failure)
 		return failure
 	}
 	disagreement := config.Recorder.Trace().Disagreement()

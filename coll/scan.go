@@ -44,7 +44,7 @@ func (c *Comm) exscan(send, recv datatype.Buffer, op *datatype.Op) *invocation {
 		send = orInPlace(send, recv)
 	}
 	sbuf, rbuf := v.operands(send, recv, op, c.Rank() > 0)
-	return runs(v, Exscan, func(run ReductionFunc, c *Call) { run(c, sbuf, rbuf, v.op) })
+	return v.runsWhole(sbuf, rbuf)
 }
 
 func autoScan(s Shape) pick {

@@ -16,12 +16,16 @@ func init() {
 // down the line. ⊕ need not commute.
 func scanLinear(c *Call, sbuf, rbuf Buf, op Op) {
 	c.Phase("The running total moves down the line, and the rank that gets it adds its own value.")
+	next := c.Rank + 1
+	if next == c.Size {
+		next = Nobody
+	}
 	if c.Rank == 0 {
+		sending := c.Isend(sbuf, next) // first, so that rank 1 needn't wait for the copy
 		c.Copy(rbuf, sbuf)
-	} else {
-		c.RecvReduce(c.Rank-1, op, rbuf, Arrived, sbuf) // rbuf = arrived ⊕ sbuf
+		c.Wait(sending)
+		return
 	}
-	if c.Rank < c.Size-1 {
-		c.Send(rbuf, c.Rank+1)
-	}
+	c.RecvReduce(c.Rank-1, op, rbuf, Arrived, sbuf) // rbuf = arrived ⊕ sbuf
+	c.Send(rbuf, next)
 }

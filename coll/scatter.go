@@ -61,7 +61,7 @@ func (c *Comm) scatter(of Collective[ScatterFunc], send datatype.Buffer, layout 
 	if layout == nil {
 		v.sized(rbuf)
 	}
-	return runs(v, of, func(run ScatterFunc, c *Call) { run(c, sbuf, rbuf, root) })
+	return v.runs(sbuf, Blocks{Buf: rbuf})
 }
 
 func autoScatter(s Shape) pick {

@@ -18,7 +18,7 @@ func scatterLinearNonblocking(c *Call, sbuf Blocks, rbuf Buf, root int) {
 		c.Recv(rbuf, root)
 		return
 	}
-	var sends []*Pending
+	sends := c.pendings(c.Size - 1)
 	for peer := range c.Size {
 		if peer != root {
 			sends = append(sends, c.Isend(sbuf.At(peer), peer))

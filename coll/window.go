@@ -38,7 +38,7 @@ func (c *Comm) Window(memory datatype.Buffer) (*Window, error) {
 	}
 	comm := c.derive("window", "").Using(Settings{})
 	control := *comm.group
-	control.process = &process{task: control.task, keepsSites: control.keepsSites}
+	control.process = &process{runner: runner{task: control.task, keepsSites: control.keepsSites, stuck: c.group.stuck}}
 	return &Window{comm: comm, control: &Comm{group: &control}, memory: opened}, nil
 }
 
@@ -88,7 +88,7 @@ func (w *Window) Fence() error {
 	v := w.comm.invoke(accumulation.family)
 	v.record.Op = operatorOf(queue)
 	var refusal error
-	err := runs(v, accumulation, func(run fenceFunc, c *Call) {
+	v.fence = func(run fenceFunc, c *Call) {
 		incoming := w.negotiate(c, queue)
 		refusal = firstRefusal(queue)
 		own := slices.DeleteFunc(queue, (*operation).refused)
@@ -96,8 +96,8 @@ func (w *Window) Fence() error {
 			o.enter(c)
 		}
 		run(c, own, incoming, w.memory.enter(c))
-	}).now()
-	if err != nil {
+	}
+	if err := v.enter().now(); err != nil {
 		return err
 	}
 	return refusal

@@ -1,0 +1,130 @@
+package coll
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ranklab/ranklab/internal/names"
+)
+
+// Choice is the algorithm that a call will run.
+type Choice struct {
+	Entry    *Entry
+	Settings Settings // with the defaults filled in
+	Why      string   // empty if it is the one that was asked for
+
+	algorithm *algorithm
+}
+
+// Choose returns what a call of this shape would run, or why it would be refused.
+func Choose(collective string, shape Shape) (Choice, error) {
+	f, known := families[collective]
+	if !known {
+		return Choice{}, fmt.Errorf("there is no collective named %s", names.Quote(collective))
+	}
+	if groups := groupSizes(shape.Groups); shape.Ranks < 1 || shape.Units < 0 || shape.UnitBytes < 0 ||
+		groups.two() && (min(groups[0], groups[1]) < 1 || groups[0]+groups[1] != shape.Ranks) {
+		return Choice{}, fmt.Errorf("no call has %d ranks in groups %v, with %d units of %d bytes", shape.Ranks, shape.Groups, shape.Units, shape.UnitBytes)
+	}
+	shape.UnitBytes = max(shape.UnitBytes, 1)
+	return f.choose(shape)
+}
+
+func isAuto(name string) bool { return name == "" || names.Fold(name) == "auto" }
+
+func (f *family) choose(shape Shape) (Choice, error) {
+	if err := shape.check(); err != nil {
+		return Choice{}, err
+	}
+	auto := f.auto
+	if needsTwoGroups.Met(shape) {
+		if err := f.checkTwoGroups(); err != nil {
+			return Choice{}, err
+		}
+		auto = f.autoForTwoGroups
+	}
+	name, why := shape.Algorithm, ""
+	if isAuto(name) {
+		picked := auto(shape)
+		name, why, shape.SegmentBytes = picked.name, picked.why, cmp.Or(shape.SegmentBytes, picked.segmentBytes)
+	}
+	a, err := f.find(name)
+	if err == nil && a.Handover != nil {
+		if other, because := a.Handover(shape); other != "" {
+			a, err = f.find(other)
+			why = because
+		}
+	}
+	if err != nil {
+		return Choice{}, err
+	}
+	if need, unmet := a.Unmet(shape); unmet {
+		return Choice{}, fmt.Errorf("%s %s needs %s; use %s", f.name, a.Name, need.What, f.thatServe(shape))
+	}
+	settings := shape.only(a.Settings).or(a.Defaults)
+	settings.Algorithm = a.Name
+	return Choice{Entry: &a.Entry, Settings: settings, Why: why, algorithm: a}, nil
+}
+
+func (f *family) checkTwoGroups() error {
+	if !slices.ContainsFunc(f.algorithms, func(a *algorithm) bool { return a.TwoGroups }) {
+		return fmt.Errorf("%s doesn't run between the two groups of an intercommunicator; run it within one group, or merge them", f.name)
+	}
+	return nil
+}
+
+// autoForTwoGroups prefers the library's own algorithm, so that registering
+// another changes no program's choice.
+func (f *family) autoForTwoGroups(Shape) (picked pick) {
+	for _, a := range f.algorithms {
+		if a.TwoGroups && (picked.name == "" || a.Name == viaLeaders) {
+			picked = pick{name: a.Name, why: "it is built for the two groups of an intercommunicator"}
+		}
+	}
+	return picked
+}
+
+func (f *family) thatServe(shape Shape) string {
+	var serve []string
+	for _, a := range f.algorithms {
+		if _, unmet := a.Unmet(shape); !unmet {
+			serve = append(serve, a.Name)
+		}
+	}
+	return strings.Join(serve, ", ") + " or auto"
+}
+
+// recentChoices spares a rank that repeats its calls from choosing each time.
+type recentChoices struct {
+	made []madeChoice
+	next int // to be replaced
+}
+
+type madeChoice struct {
+	family *family
+	shape  Shape
+	choice Choice
+}
+
+const mostChoicesKept = 8
+
+// choose returns a choice that is valid until it is called again.
+func (r *recentChoices) choose(f *family, shape *Shape) (*Choice, error) {
+	for i := range r.made {
+		if made := &r.made[i]; made.family == f && made.shape == *shape {
+			return &made.choice, nil
+		}
+	}
+	choice, err := f.choose(*shape)
+	if err != nil {
+		return nil, err
+	}
+	if r.next == len(r.made) {
+		r.made = append(r.made, madeChoice{})
+	}
+	made := &r.made[r.next]
+	*made, r.next = madeChoice{f, *shape, choice}, (r.next+1)%mostChoicesKept
+	return &made.choice, nil
+}
