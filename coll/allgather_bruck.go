@@ -15,7 +15,7 @@ func init() {
 // message is one piece of memory. Before the round at a distance it holds that
 // many, and the rank that far ahead holds the next as many.
 func allgatherBruck(c *Call, sbuf Buf, rbuf Blocks) {
-	held := c.Scratch("held", rbuf.Buf).Like(rbuf.rotated(c.Rank))
+	held := c.Scratch("held", rbuf.Buf).Like(c.rotated(rbuf, c.Rank))
 	c.Copy(held.At(0), sbuf)
 	for dist := 1; dist < c.Size; dist *= 2 {
 		blocks := min(dist, c.Size-dist)

@@ -9,11 +9,11 @@ func (c *Call) scratchBlocks(name string, count int, like Buf) Blocks {
 
 // rotated is the cut of a buffer that holds b's blocks from first on, and then
 // those before first. It is for [Buf.Like].
-func (b Blocks) rotated(first int) Blocks {
+func (c *Call) rotated(b Blocks, first int) Blocks {
 	if b.starts == nil && b.size*b.count == b.n {
 		return b
 	}
-	starts, offset := make([]int, 0, b.count+1), b.start(first)
+	starts, offset := c.numbers.take(b.count + 1)[:0], b.start(first)
 	for i := first; i < b.count; i++ {
 		starts = append(starts, b.start(i)-offset)
 	}

@@ -1,8 +1,8 @@
 package inproc
 
 import (
-	"runtime"
 	"sync/atomic"
+	"time"
 
 	"github.com/ranklab/ranklab/internal/transport"
 )
@@ -37,34 +37,44 @@ func (c *chunks) begin(rank int, receive *transport.Transfer) {
 	c.left.Store(uint32(count))
 }
 
+// take returns the first or the last chunk that is left.
+func (c *chunks) take(last bool) (chunk int, found bool) {
+	for {
+		left := c.left.Load()
+		first, end := int(left>>16), int(left&0xFFFF)
+		switch {
+		case first == end:
+			return 0, false
+		case last && c.left.CompareAndSwap(left, left-1):
+			return end - 1, true
+		case !last && c.left.CompareAndSwap(left, left+1<<16):
+			return first, true
+		}
+	}
+}
+
 // deliverChunk delivers the first or the last chunk that is left, and reports
 // whether there was one.
 func (p *parcel) deliverChunk(w *world, last bool) bool {
 	c := &p.chunks
-	for {
-		left := c.left.Load()
-		chunk, after := int(left>>16), left+1<<16
-		if chunk == int(left&0xFFFF) {
-			return false
-		}
-		if last {
-			chunk, after = int(left&0xFFFF)-1, left-1
-		}
-		if c.left.CompareAndSwap(left, after) {
-			defer c.undone.Add(-1)
-			if w.err() == nil {
-				w.fail(c.receive.DeliverPart(c.rank, p.data, chunk*c.size, min((chunk+1)*c.size, c.receive.Length)))
-			}
-			return true
-		}
+	chunk, found := c.take(last)
+	if !found {
+		return false
 	}
+	defer c.undone.Add(-1)
+	if w.err() == nil {
+		w.fail(c.receive.DeliverPart(c.rank, p.data, chunk*c.size, min((chunk+1)*c.size, c.receive.Length)))
+	}
+	return true
 }
 
 // await returns once the lender has finished the chunks that it took.
 func (c *chunks) await() {
 	for spins := 0; c.undone.Load() > 0; spins++ {
-		if pause(); spins > mostSpins {
-			runtime.Gosched()
+		if spins < mostSpins {
+			linger(spins)
+		} else {
+			time.Sleep(50 * time.Microsecond) // the chunk is far longer than this
 		}
 	}
 }

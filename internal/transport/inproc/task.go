@@ -10,10 +10,6 @@ import (
 	"github.com/ranklab/ranklab/internal/transport"
 )
 
-// mostSpins is how often a rank looks at its inbox before it sleeps: for some
-// hundreds of microseconds, several times as long as waking it would take.
-const mostSpins = 10_000
-
 var mostYields = 0
 
 type task struct {
@@ -177,8 +173,8 @@ func (t *task) spin() bool {
 		return false
 	}
 	if t.rank.world.spins {
-		for range mostSpins {
-			if pause(); t.rank.inbox.peek() != nil {
+		for spins := range mostSpins {
+			if linger(spins); t.rank.inbox.peek() != nil {
 				return true
 			}
 		}

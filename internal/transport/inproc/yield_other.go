@@ -1,0 +1,7 @@
+//go:build !linux
+
+package inproc
+
+import "runtime"
+
+func yieldCore() { runtime.Gosched() }
