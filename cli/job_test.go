@@ -158,6 +158,7 @@ func TestAJobsFaultIsToldOnce(t *testing.T) {
 	mpitest.Each(t, func(t *testing.T, m mpitest.MPI) {
 		for _, c := range []struct{ line, library, want string }{
 			{"run barrier --algorithm stuck --timeout 1s", "", `longer than --timeout 1s while rank 1 waits to receive from rank 0 \(job_test.go:\d+\)`},
+			{"bench barrier --algorithm stuck --timeout 1s", "", `longer than --timeout 1s while rank 1 waits to receive from rank 0 \(job_test.go:\d+\)`},
 			{"run --file absent.json", "", "absent.json"},
 			{"run scan --rnaks 2", "", "unknown flag"},
 			{"run scan", "absent.so", `absent.so can't be loaded.*RANKLAB_LIBMPI`},

@@ -18,18 +18,25 @@ type stuckLines struct {
 }
 
 // plumbing starts the names of the functions between a line and its wait.
-var plumbing = []string{"coll.(*Call).", "coll.(*Comm).", "coll.(*Request).", "coll.(*reactor).", "coll.wait", "coll.WaitAny"}
+var plumbing = []string{"coll.(*Call).", "coll.(*Comm).", "coll.(*Request).", "coll.(*reactor).", "coll.wait", "coll.WaitAny", "mpi.(*task)."}
 
 func (s *stuckLines) note(rank int) {
+	if site := waitingLine(); site.File != "" {
+		s.first.LoadOrStore(rank, site)
+	}
+}
+
+// waitingLine is the line that the wait which calls it was made from.
+func waitingLine() transport.Site {
 	var stack [16]uintptr
-	frames := runtime.CallersFrames(stack[:runtime.Callers(2, stack[:])])
+	frames := runtime.CallersFrames(stack[:runtime.Callers(3, stack[:])])
 	for frame, more := frames.Next(); more; frame, more = frames.Next() {
 		name := path.Base(frame.Function)
 		if !slices.ContainsFunc(plumbing, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
-			s.first.LoadOrStore(rank, transport.Site{File: path.Base(frame.File), Line: frame.Line})
-			return
+			return transport.Site{File: path.Base(frame.File), Line: frame.Line}
 		}
 	}
+	return transport.Site{}
 }
 
 // explain adds the lines to a failure that lists waits, once all ranks have returned.

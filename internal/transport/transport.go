@@ -41,3 +41,10 @@ type Task interface {
 	// Now is the time in seconds since the world began, virtual or real.
 	Now() float64
 }
+
+// Locator is a Task whose failed waits never return, so that its caller can't add
+// their lines to the failure.
+type Locator interface {
+	// LocateWith gives the rank a function for a long wait to call, to learn its line.
+	LocateWith(func() Site)
+}

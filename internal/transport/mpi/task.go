@@ -95,10 +95,37 @@ func (t *task) WaitAny(transfers ...*transport.Transfer) (int, error) {
 		if t.progress(); !t.blocked {
 			break
 		}
-		t.pause(polls)
+		if polls%pollsPerConference == 0 || t.stalled() {
+			t.lookAround(transfers)
+		}
+		t.pause()
 	}
 	t.ledger.Watch(transfers, nil)
 	return t.report(transfers), nil
+}
+
+func (t *task) LocateWith(locate func() transport.Site) {
+	t.enter()
+	defer t.mu.Unlock()
+	t.locate = locate
+}
+
+const pollsPerConference = 256
+
+// lookAround is what a long wait does now and then. First it gives its line to
+// transfers that were posted without one, since the rank may be asked to testify.
+func (t *task) lookAround(transfers []*transport.Transfer) {
+	for _, transfer := range transfers {
+		if transfer.Site.File == "" && t.locate != nil && t.longWait() {
+			transfer.Site = t.locate()
+		}
+	}
+	t.confer()
+}
+
+// longWait spares the many short waits the cost of finding a line.
+func (t *task) longWait() bool {
+	return t.seenEvents == t.events && time.Since(t.quietSince) > time.Millisecond
 }
 
 // report returns the first of transfers to complete, or -1.
@@ -114,11 +141,7 @@ func (t *task) report(transfers []*transport.Transfer) int {
 
 // pause lets others have the lock between two polls, and the core too if the
 // rank has other tasks or has stalled.
-func (t *task) pause(polls int) {
-	const pollsPerConference = 256
-	if polls%pollsPerConference == 0 || t.stalled() {
-		t.confer()
-	}
+func (t *task) pause() {
 	crowded, stalled := t.live > 1, t.stalled()
 	t.mu.Unlock()
 	switch {

@@ -44,6 +44,7 @@ type world struct {
 	ledger        transport.Ledger
 	live, blocked int // tasks that haven't returned, and those of them that wait
 	events        int // counts whatever may let a task go on
+	locate        func() transport.Site
 	traffic
 	ending
 	system
