@@ -108,7 +108,6 @@ func TestMessagePastTwoGiB(t *testing.T) {
 // A body of several pieces is reduced wherever it lands, and operands of three
 // numbers straddle the pieces.
 func TestMergeInPieces(t *testing.T) {
-	const count = 3 * 300_001
 	inJob(t, 2, func() {
 		triple, errType := datatype.Contiguous(3, datatype.Int32)
 		op, errOp := datatype.OpFor("add", false, func(dst, left, right [][3]int32) {
@@ -126,13 +125,13 @@ func TestMergeInPieces(t *testing.T) {
 				stride  int
 				inPlace bool
 			}{{1, true}, {1, false}, {2, true}, {2, false}} {
-				_, sent := multiples(t, count, 1, c.stride)
-				got, into := multiples(t, count, 2, c.stride)
-				_, mine := multiples(t, count, 2, 1)
+				_, sent := multiples(t, 1, c.stride)
+				got, into := multiples(t, 2, c.stride)
+				_, mine := multiples(t, 2, 1)
 				if c.inPlace {
 					mine = into
 				}
-				want, _ := multiples(t, count, 3, c.stride)
+				want, _ := multiples(t, 3, c.stride)
 				exchange(t, func() *transport.Transfer { return &transport.Transfer{Data: sent} }, func() *transport.Transfer {
 					return &transport.Transfer{Data: into, Merge: &transport.Merge{Reducer: reducer, Mine: mine}}
 				}, func() error {
@@ -146,8 +145,9 @@ func TestMergeInPieces(t *testing.T) {
 	})
 }
 
-// multiples lays count multiples of factor at every stride-th place of new memory.
-func multiples(t *testing.T, count, factor, stride int) ([]int32, datatype.Buffer) {
+// multiples lays multiples of factor at every stride-th place of new memory.
+func multiples(t *testing.T, factor, stride int) ([]int32, datatype.Buffer) {
+	const count = 3 * 300_001
 	memory := make([]int32, count*stride)
 	for i := range count {
 		memory[i*stride] = int32(i * factor)

@@ -150,13 +150,13 @@ func (w *world) match(m *message, t *transport.Transfer) {
 	f.receives, f.bodyTag, f.piece = true, m.bodyTag, pieceBytes(m.length)
 	f.pieces = max((m.length+f.piece-1)/f.piece, 1)
 	// An operand may land where its result will be, unless the other one is there.
-	memory, contiguous := t.Data.Range(0, m.length).Bytes()
-	if contiguous && m.length > 0 && (t.Merge == nil || !t.Merge.Mine.Overlaps(t.Data)) {
+	switch memory, contiguous := t.Data.Range(0, m.length).Bytes(); {
+	case contiguous && m.length > 0 && (t.Merge == nil || !t.Merge.Mine.Overlaps(t.Data)):
 		f.direct = memory
 		f.pins.Pin(&memory[0])
-	} else if f.splitsOperands() {
+	case f.splitsOperands():
 		f.staging = w.pool.get(m.length)
-	} else {
+	default:
 		f.staging = w.pool.get(min(m.length, stagedPieces*f.piece))
 	}
 }
