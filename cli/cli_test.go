@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/ranklab/ranklab/coll"
+	"github.com/ranklab/ranklab/internal/scenario/scenariotest"
 	"github.com/ranklab/ranklab/internal/trace"
 	"github.com/ranklab/ranklab/internal/wasmbuild"
 )
@@ -44,7 +45,7 @@ step 2  rbuf   –                0            1+0          (0+1)+2      –
 step 3  rbuf   –                0            1+0          (0+1)+2      (3+2)+(1+0)
         psend  4+((3+2)+(1+0))  (2+3)+(0+1)  (1+0)+(3+2)  (0+1)+(2+3)  ((3+2)+(1+0))+4
 `
-	for _, transport := range transports {
+	for _, transport := range scenariotest.Transports {
 		got := ranklabWith("", "run MPI_Exscan -n 5 --algorithm Recursive_Doubling --transport "+transport)
 		if got.status != 0 || !strings.Contains(got.out, table) || !strings.Contains(got.out, "rank 4 ends with 100") {
 			t.Errorf("on %s: %+v", transport, got)
