@@ -129,6 +129,11 @@ func (r *runCommand) runOne(c *console, s scenario.Scenario, limits scenario.Lim
 		defer cancel()
 	}
 	if c.job == nil {
+		if r.Transport == "inproc" { // or filling the buffers would count in the trace's times
+			if err := plan.Prepare(ctx); err != nil {
+				return err
+			}
+		}
 		result, failure := plan.Run(ctx, r.Transport, world)
 		return r.conclude(c, result, failure)
 	}

@@ -1,5 +1,6 @@
 // The datatype explorer. Its URL holds all its state.
 
+import { forgetPending, readable, recordSoon } from "./address.js";
 import { byId } from "./dom.js";
 import { ExpressionBox } from "./explorer-expression.js";
 import { Stage } from "./explorer-stage.js";
@@ -18,21 +19,6 @@ const boxes = EXPRESSIONS.map((key, side) => new ExpressionBox(key, (part) => po
 let program = new Program();
 let query = new URLSearchParams();
 let asking = false;
-let pendingAddress = 0;
-
-/**
- * Commas and brackets are left as they are, for people to read.
- * @param {URLSearchParams} parameters
- */
-function readable(parameters) {
-  return `?${parameters.toString().replace(/%(2C|5B|5D|28|29)/g, decodeURIComponent)}`;
-}
-
-/** Browsers refuse a flood of changes to the address, such as typing and scrubbing make. */
-function recordSoon() {
-  clearTimeout(pendingAddress);
-  pendingAddress = setTimeout(() => history.replaceState(null, "", readable(query)), 100);
-}
 
 /** What the view depends on, which is all but the step. */
 function request() {
@@ -148,7 +134,7 @@ function changesFor({ value, dataset: { count = "", target = "" } }) {
 }
 
 function showQuery() {
-  clearTimeout(pendingAddress);
+  forgetPending();
   page.dataset.show = query.get("show")?.toLowerCase() ?? "layout";
   for (const button of byId("shows").querySelectorAll("button")) button.ariaPressed = String(button.value === page.dataset.show);
   for (const control of controls) control.value = query.get(control.name) ?? "";
@@ -166,7 +152,7 @@ for (const control of controls) {
   control.addEventListener("input", () => {
     const keepsStep = control.name === "colour" || control.name === "as";
     change({ [control.name]: control.value, step: keepsStep ? (query.get("step") ?? "") : "" });
-    recordSoon();
+    recordSoon(() => query);
     refresh();
   });
 }
@@ -178,7 +164,7 @@ for (const button of byId("shows").querySelectorAll("button")) {
 
 stage.onStep = (step) => {
   change({ step: step > 0 ? String(step) : "" });
-  recordSoon();
+  recordSoon(() => query);
 };
 
 byId("pictures").onpointerover = ({ target }) => {

@@ -1,5 +1,6 @@
 // The playground. Its URL holds the scenario and the step.
 
+import { forgetPending, readable, recordSoon } from "./address.js";
 import { onEdit, showQuery } from "./controls.js";
 import { byId } from "./dom.js";
 import { FIRST_SCENARIO, Session } from "./session.js";
@@ -8,18 +9,12 @@ const session = new Session();
 const fileInput = byId("file", HTMLInputElement);
 let query = new URLSearchParams();
 let showsFile = false;
-let pendingAddress = 0;
 /** Whether the user has asked for native runs since the page last followed an address. */
 let nativeWanted = false;
 
-/** Commas and brackets are left as they are, for people to read. */
-function address() {
-  return `?${query.toString().replace(/%(2C|5B|5D|28|29)/g, decodeURIComponent)}`;
-}
-
 function run() {
   showsFile = false;
-  clearTimeout(pendingAddress);
+  forgetPending();
   showQuery(query);
   const native = query.get("transport")?.toLowerCase() === "inproc";
   byId("in-browser").hidden = !native;
@@ -34,7 +29,7 @@ function runHere(natively) {
   query.delete("step");
   if (natively) query.set("transport", "inproc");
   else query.delete("transport");
-  history[before === query.get("transport") ? "replaceState" : "pushState"](null, "", address());
+  history[before === query.get("transport") ? "replaceState" : "pushState"](null, "", readable(query));
   run();
 }
 
@@ -58,9 +53,7 @@ session.onPlanned = (planned) => {
 session.player.onStep = (step) => {
   if (showsFile) return;
   query.set("step", String(step));
-  // Browsers refuse a flood of changes to the address, such as scrubbing makes.
-  clearTimeout(pendingAddress);
-  pendingAddress = setTimeout(() => history.replaceState(null, "", address()), 100);
+  recordSoon(() => query);
 };
 
 onEdit(
@@ -71,10 +64,10 @@ onEdit(
     if (key === "transport") nativeWanted = query.get(key) === "inproc";
     if (key === "show" && byId("player").dataset.state === "ready") {
       if (step) query.set("step", step);
-      history.replaceState(null, "", address());
+      history.replaceState(null, "", readable(query));
       session.player.setLook({ numbers: query.get("show") === "numbers" });
     } else {
-      history.pushState(null, "", address());
+      history.pushState(null, "", readable(query));
       run();
     }
   },
