@@ -23,26 +23,27 @@ var (
 // may be [InPlace]. On an intercommunicator recv gets the other group's blocks,
 // which need not be as long as send.
 func (c *Comm) Allgather(send, recv datatype.Buffer) error {
-	return c.allgather(Allgather, send, recv, nil).now()
+	return c.allgather(Allgather, &send, &recv, nil).now()
 }
 
 // Iallgather starts an Allgather.
 func (c *Comm) Iallgather(send, recv datatype.Buffer) (*Request, error) {
-	return c.allgather(Allgather, send, recv, nil).start()
+	return c.allgather(Allgather, &send, &recv, nil).start()
 }
 
 // Allgatherv is Allgather with blocks that lie as layout says.
 func (c *Comm) Allgatherv(send, recv datatype.Buffer, layout Layout) error {
-	return c.allgather(Allgatherv, send, recv, &layout).now()
+	return c.allgather(Allgatherv, &send, &recv, &layout).now()
 }
 
 // Iallgatherv starts an Allgatherv.
 func (c *Comm) Iallgatherv(send, recv datatype.Buffer, layout Layout) (*Request, error) {
-	return c.allgather(Allgatherv, send, recv, &layout).start()
+	return c.allgather(Allgatherv, &send, &recv, &layout).start()
 }
 
-func (c *Comm) allgather(of Collective[AllgatherFunc], send, recv datatype.Buffer, layout *Layout) *invocation {
+func (c *Comm) allgather(of Collective[AllgatherFunc], sendArg, recvArg *datatype.Buffer, layout *Layout) *invocation {
 	v := c.invoke(of.family)
+	send, recv := v.given(sendArg), v.given(recvArg)
 	if v.betweenGroups() && layout == nil {
 		sbuf, rbuf := v.blocksFromOtherGroup(send, recv)
 		return v.runs(Blocks{Buf: sbuf}, rbuf)

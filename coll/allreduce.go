@@ -20,16 +20,17 @@ var Allreduce = newCollective[ReductionFunc]("allreduce", allreduceFiles, autoAl
 // where xᵣ is rank r's send. send may be [InPlace]. On an intercommunicator each
 // group gets the result of the other's data.
 func (c *Comm) Allreduce(send, recv datatype.Buffer, op *datatype.Op) error {
-	return c.reduction(Allreduce, send, recv, op).now()
+	return c.reduction(Allreduce, &send, &recv, op).now()
 }
 
 // Iallreduce starts an Allreduce.
 func (c *Comm) Iallreduce(send, recv datatype.Buffer, op *datatype.Op) (*Request, error) {
-	return c.reduction(Allreduce, send, recv, op).start()
+	return c.reduction(Allreduce, &send, &recv, op).start()
 }
 
-func (c *Comm) reduction(of Collective[ReductionFunc], send, recv datatype.Buffer, op *datatype.Op) *invocation {
+func (c *Comm) reduction(of Collective[ReductionFunc], sendArg, recvArg *datatype.Buffer, op *datatype.Op) *invocation {
 	v := c.invoke(of.family)
+	send, recv := v.given(sendArg), v.given(recvArg)
 	sbuf, rbuf := v.operands(send, recv, op, true)
 	return v.runsWhole(sbuf, rbuf)
 }

@@ -22,40 +22,41 @@ var (
 // Alltoall cuts every rank's send into one block for each rank, and leaves block j
 // of rank i as block i of rank j's recv. send may be [InPlace].
 func (c *Comm) Alltoall(send, recv datatype.Buffer) error {
-	return c.alltoall(Alltoall, send, nil, recv, nil).now()
+	return c.alltoall(Alltoall, &send, nil, &recv, nil).now()
 }
 
 // Ialltoall starts an Alltoall.
 func (c *Comm) Ialltoall(send, recv datatype.Buffer) (*Request, error) {
-	return c.alltoall(Alltoall, send, nil, recv, nil).start()
+	return c.alltoall(Alltoall, &send, nil, &recv, nil).start()
 }
 
 // Alltoallv is Alltoall with blocks that lie as the layouts say. In place,
 // sendLayout is ignored.
 func (c *Comm) Alltoallv(send datatype.Buffer, sendLayout Layout, recv datatype.Buffer, recvLayout Layout) error {
-	return c.alltoall(Alltoallv, send, &sendLayout, recv, &recvLayout).now()
+	return c.alltoall(Alltoallv, &send, &sendLayout, &recv, &recvLayout).now()
 }
 
 // Ialltoallv starts an Alltoallv.
 func (c *Comm) Ialltoallv(send datatype.Buffer, sendLayout Layout, recv datatype.Buffer, recvLayout Layout) (*Request, error) {
-	return c.alltoall(Alltoallv, send, &sendLayout, recv, &recvLayout).start()
+	return c.alltoall(Alltoallv, &send, &sendLayout, &recv, &recvLayout).start()
 }
 
-func (c *Comm) alltoall(of Collective[AlltoallFunc], send datatype.Buffer, sendLayout *Layout, recv datatype.Buffer, recvLayout *Layout) *invocation {
+func (c *Comm) alltoall(of Collective[AlltoallFunc], sendArg *datatype.Buffer, sendLayout *Layout, recvArg *datatype.Buffer, recvLayout *Layout) *invocation {
 	v := c.invoke(of.family)
+	send, recv := v.given(sendArg), v.given(recvArg)
 	v.moves(recv)
-	if recvLayout != nil && !isInPlace(send) {
+	if recvLayout != nil && !send.inPlace() {
 		v.alsoMoves(send)
 	}
 	rbuf := v.blocks("rbuf", recv, recvLayout)
 	v.result(rbuf.Buf)
 	sbuf := rbuf
-	if !isInPlace(send) {
+	if !send.inPlace() {
 		sbuf = v.blocks("sbuf", send, sendLayout)
 	}
 	v.inputBlocks(sbuf)
 	if recvLayout == nil {
-		v.matches("sbuf", orInPlace(send, recv), rbuf.Buf)
+		v.matches("sbuf", send.orIfInPlace(recv), rbuf.Buf)
 		v.sized(rbuf.At(0))
 	} else if sent, kept := sbuf.At(c.Rank()), rbuf.At(c.Rank()); sent.Len() != kept.Len() {
 		v.refusef("this rank sends itself %d bytes but expects %d", sent.data().Len(), kept.data().Len())
@@ -66,6 +67,9 @@ func (c *Comm) alltoall(of Collective[AlltoallFunc], send datatype.Buffer, sendL
 func autoAlltoall(s Shape) pick {
 	if alltoallBruckCost(s).quickerThan(directCost(s)) {
 		return pick{name: "modified-bruck", why: "the blocks are so short that saving rounds is worth sending them more than once"}
+	}
+	if s.Ranks > 2 && s.Ranks <= fewRanks {
+		return pick{name: "linear", why: "bundling would save no time, and with few ranks every block can be on its way at once"}
 	}
 	return pick{name: "pairwise", why: "bundling would save no time, and it sends each block only once"}
 }

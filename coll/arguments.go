@@ -17,18 +17,19 @@ var errOverlap = errors.New("the send and receive buffers overlap; use separate 
 
 func isInPlace(data datatype.Buffer) bool { return data.Len() == 1 && data.Same(InPlace) }
 
-// orInPlace returns data, or other if data is InPlace.
-func orInPlace(data, other datatype.Buffer) datatype.Buffer {
-	if isInPlace(data) {
-		return other
-	}
-	return data
-}
-
 // argument is a buffer that the caller passed.
 type argument struct {
 	region    region
+	entered   bool // the call uses it on this rank
 	described trace.Buffer
+}
+
+// given holds one of the caller's buffers, of which there are at most two.
+func (v *invocation) given(data *datatype.Buffer) *region {
+	v.arguments = v.arguments[:len(v.arguments)+1]
+	a := &v.arguments[len(v.arguments)-1]
+	a.entered = false
+	return a.region.hold(data)
 }
 
 // rootedAt notes the root, and reports whether this rank is it.
@@ -41,23 +42,23 @@ func (v *invocation) rootedAt(root int) bool {
 }
 
 // moves sets the unit for a call that only moves data like this.
-func (v *invocation) moves(data datatype.Buffer) {
-	if t := data.Type(); t != nil {
+func (v *invocation) moves(data *region) {
+	if t := data.element; t != nil {
 		v.element, v.call.unit, v.shape.UnitBytes = t, t.Unit(), t.Unit()
 	}
 }
 
 // alsoMoves shrinks the unit to suit a second buffer, whose signature may differ.
-func (v *invocation) alsoMoves(data datatype.Buffer) {
+func (v *invocation) alsoMoves(data *region) {
 	if v.element == nil {
 		v.moves(data)
-	} else if t := data.Type(); t != nil && t.Unit() != v.call.unit {
+	} else if t := data.element; t != nil && t.Unit() != v.call.unit {
 		v.call.unit, v.shape.UnitBytes = 1, 1
 	}
 }
 
 // reduces sets the operator and the unit for a call that combines data like this.
-func (v *invocation) reduces(op *datatype.Op, data datatype.Buffer) {
+func (v *invocation) reduces(op *datatype.Op, data *region) {
 	if op == nil {
 		v.refusef("the operator is nil")
 		return
@@ -70,10 +71,10 @@ func (v *invocation) reduces(op *datatype.Op, data datatype.Buffer) {
 	if v.call.recorder != nil && !op.Commutative() {
 		v.record.Op += " (ordered)"
 	}
-	if data.Type() == nil {
+	if data.element == nil {
 		return
 	}
-	v.element = data.Type()
+	v.element = data.element
 	reducer, err := op.On(v.element)
 	v.refuse(err)
 	if err == nil {
@@ -122,27 +123,27 @@ func signature(t *datatype.Type, bytes int) string {
 }
 
 // buffer enters one of the caller's buffers under a name.
-func (v *invocation) buffer(name string, data datatype.Buffer) Buf {
+func (v *invocation) buffer(name string, data *region) Buf {
 	switch {
-	case isInPlace(data) && v.betweenGroups():
+	case data.inPlace() && v.betweenGroups():
 		v.refusef("an intercommunicator has no in-place form; pass a buffer for %s", name)
-	case isInPlace(data):
+	case data.inPlace():
 		v.refusef("%s can't be InPlace on this rank", name)
-	case data.Len() == 0:
-	case data.Len()%data.Type().Size() != 0:
+	case data.length == 0:
+	case data.length%data.element.Size() != 0:
 		v.refusef("%s ends in the middle of an element", name)
 	default:
-		v.arguments = v.arguments[:len(v.arguments)+1]
-		a := &v.arguments[len(v.arguments)-1]
-		r := &a.region
-		r.data, r.unit = data, v.call.unit
-		if v.call.recorder != nil {
-			a.described = trace.Buffer{Name: name}
+		data.unit = v.call.unit
+		for i := range v.arguments {
+			if a := &v.arguments[i]; &a.region == data {
+				if a.entered = true; v.call.recorder != nil {
+					a.described = trace.Buffer{Name: name}
+				}
+			} else if a.entered && data.overlaps(&a.region) {
+				v.refuse(errOverlap)
+			}
 		}
-		if len(v.arguments) == 2 && data.Overlaps(v.arguments[0].region.data) {
-			v.refuse(errOverlap)
-		}
-		return Buf{region: r, n: data.Len() / r.unit}
+		return Buf{region: data, n: data.length / data.unit}
 	}
 	return Buf{}
 }
@@ -159,7 +160,9 @@ func (v *invocation) input(buf Buf) Buf {
 func (v *invocation) result(buf Buf) Buf {
 	if described := v.describing(buf); described != nil {
 		described.Result = buf.bytes()
-		v.refuse(buf.data().Writable())
+		if buf.region.run == nil {
+			v.refuse(buf.data().Writable())
+		}
 	}
 	return buf
 }
@@ -182,8 +185,8 @@ func (v *invocation) describing(buf Buf) *trace.Buffer {
 
 // counterpart enters a buffer that must hold the same primitives as own, a part
 // of the call's other buffer. In place, it is own itself.
-func (v *invocation) counterpart(name string, data datatype.Buffer, own Buf) Buf {
-	inPlace := isInPlace(data) || data.Len() > 0 && data.Type() == v.element && data.Same(own.data())
+func (v *invocation) counterpart(name string, data *region, own Buf) Buf {
+	inPlace := data.inPlace() || data.length > 0 && data.element == v.element && data.is(own)
 	if inPlace && !v.betweenGroups() {
 		return own
 	}
@@ -192,29 +195,29 @@ func (v *invocation) counterpart(name string, data datatype.Buffer, own Buf) Buf
 	return buf
 }
 
-func (v *invocation) matches(name string, data datatype.Buffer, other Buf) {
+func (v *invocation) matches(name string, data *region, other Buf) {
 	bytes := other.Len() * v.call.unit
-	if data.Len() == bytes && (bytes == 0 || data.Type() == v.element) {
+	if data.length == bytes && (bytes == 0 || data.element == v.element) {
 		return
 	}
-	if has, wanted := signature(data.Type(), data.Len()), signature(v.element, bytes); has != wanted {
+	if has, wanted := signature(data.element, data.length), signature(v.element, bytes); has != wanted {
 		v.refusef("%s holds %s, but the other buffer calls for %s", name, has, wanted)
 	}
 }
 
 // blocks enters a buffer that has one block for each rank: all of one length, if
 // layout is nil.
-func (v *invocation) blocks(name string, data datatype.Buffer, layout *Layout) Blocks {
+func (v *invocation) blocks(name string, data *region, layout *Layout) Blocks {
 	if layout != nil {
 		return v.unevenBlocks(name, data, *layout)
 	}
 	return v.equalBlocks(name, data, v.call.Size)
 }
 
-func (v *invocation) equalBlocks(name string, data datatype.Buffer, ranks int) Blocks {
+func (v *invocation) equalBlocks(name string, data *region, ranks int) Blocks {
 	buf := v.buffer(name, data)
-	if elements(data)%ranks != 0 {
-		v.refusef("%s has %d elements, which isn't the same number for each of %d ranks", name, elements(data), ranks)
+	if buf.Len() > 0 && data.length%(ranks*data.element.Size()) != 0 {
+		v.refusef("%s has %d elements, which isn't the same number for each of %d ranks", name, elements(data.data), ranks)
 	}
 	return buf.Split(ranks)
 }

@@ -19,12 +19,15 @@ func modelTime(collective string, shape coll.Shape) (seconds float64, algorithm 
 }
 
 func TestAutoIsNearTheCheapestBcastOrReduction(t *testing.T) {
-	const tolerance = 1.5
 	for _, rival := range coll.Catalogue() {
 		if rival.Collective != "bcast" && rival.Collective != "reduce" && rival.Collective != "allreduce" {
 			continue
 		}
 		for _, ranks := range []int{2, 3, 4, 6, 8, 13, 48, 64, 200} {
+			tolerance := 1.5
+			if ranks <= 8 { // here it goes by measurements too
+				tolerance = 2
+			}
 			for bytes := 4; bytes <= 64<<20; bytes *= 4 {
 				shape := coll.Shape{Ranks: ranks, Units: bytes / 4, UnitBytes: 4, Commutative: true}
 				chosen, name, _ := modelTime(rival.Collective, shape)

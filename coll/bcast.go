@@ -18,16 +18,17 @@ var Bcast = newCollective[BcastFunc]("bcast", bcastFiles, autoBcast)
 // Bcast copies the root's buf to every other rank's. On an intercommunicator it
 // goes to the other group, and buf is ignored in the rest of the root's.
 func (c *Comm) Bcast(buf datatype.Buffer, root int) error {
-	return c.bcast(buf, root).now()
+	return c.bcast(&buf, root).now()
 }
 
 // Ibcast starts a Bcast.
 func (c *Comm) Ibcast(buf datatype.Buffer, root int) (*Request, error) {
-	return c.bcast(buf, root).start()
+	return c.bcast(&buf, root).start()
 }
 
-func (c *Comm) bcast(data datatype.Buffer, root int) *invocation {
+func (c *Comm) bcast(bufArg *datatype.Buffer, root int) *invocation {
 	v := c.invoke(Bcast.family)
+	data := v.given(bufArg)
 	isRoot := v.rootedAt(root)
 	if v.standsBy(root) {
 		return v.runsWhole(Buf{}, Buf{})
@@ -47,13 +48,15 @@ func (c *Comm) bcast(data datatype.Buffer, root int) *invocation {
 }
 
 // autoBcast changes algorithm about where the costs cross on the simulator's
-// default machine, as do autoReduce and autoAllreduce.
+// default machine, as do autoReduce and autoAllreduce, unless the ranks are few.
 func autoBcast(s Shape) pick {
 	switch {
 	case s.Ranks <= 2:
 		return pick{name: "binomial", why: "with so few ranks there is nobody to share the sending"}
 	case s.Bytes() < 32<<10:
 		return pick{name: "binomial", why: "the data is short, and it takes the fewest rounds"}
+	case s.Ranks <= fewRanks && s.Bytes() < 256<<10:
+		return pick{name: "binomial", why: "with few ranks, cutting data that fits a cache costs more than it saves"}
 	case s.Bytes() >= s.Ranks*(128<<10):
 		return pick{name: "pipeline", why: "the data is long enough to keep every link in a line of ranks busy", segmentBytes: 64 << 10}
 	case NeedsPowerOfTwo.Met(s):

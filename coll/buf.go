@@ -16,13 +16,6 @@ type Buf struct {
 	lo, n  int
 }
 
-// region is a whole buffer of one call: an argument, or scratch.
-type region struct {
-	data   datatype.Buffer
-	unit   int
-	traced int // its index among the rank's buffers in the trace
-}
-
 // Arrived stands for the incoming message, as an operand of [Call.RecvReduce]
 // and [Call.SendrecvReduce].
 var Arrived = Buf{region: &region{unit: 1, traced: trace.Arrived}}
@@ -69,6 +62,23 @@ func (b Buf) data() datatype.Buffer {
 	}
 	bytes := b.bytes()
 	return b.region.data.Range(bytes.Lo, bytes.Hi)
+}
+
+// put is *into = b.data(), without copying it twice.
+func (b Buf) put(into *datatype.Buffer) {
+	if r := b.region; r != nil && b.n*r.unit == r.length {
+		*into = r.data
+	} else {
+		*into = b.data()
+	}
+}
+
+// run returns b's memory if its buffer is one run, or else nil.
+func (b Buf) run() []byte {
+	if r := b.region; r != nil && r.run != nil {
+		return r.run[b.lo*r.unit : (b.lo+b.n)*r.unit]
+	}
+	return nil
 }
 
 // overlaps can go by ranges, since no two buffers of a call share memory.

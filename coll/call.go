@@ -117,7 +117,8 @@ func (c *Call) Scratch(name string, like Buf) Buf { return c.ScratchUnits(name, 
 // ScratchUnits returns a new buffer of so many units. Its contents are undefined.
 func (c *Call) ScratchUnits(name string, units int) Buf {
 	r := &c.regions.take(1)[0]
-	r.data, r.unit = datatype.Of(c.scratch.take(units*c.unit)), c.unit
+	r.run = c.scratch.take(units * c.unit)
+	r.data, r.length, r.unit = datatype.Of(r.run), len(r.run), c.unit
 	if c.recorder != nil {
 		r.traced = c.recorder.Buffer(trace.Buffer{Name: name}, r.data)
 	}
@@ -141,13 +142,20 @@ func segmentUnits(segmentBytes, units, unitBytes int) int {
 	return max(min(segmentBytes/unitBytes, units), 1)
 }
 
+// shortCopy is the length in bytes up to which datatype.Copy has nothing to add.
+const shortCopy = 64 << 10
+
 // Copy sets dst = src. It does nothing if they are the same buffer.
 func (c *Call) Copy(dst, src Buf) {
 	if dst == src || dst.n == 0 && src.n == 0 {
 		return
 	}
 	started := c.now()
-	c.must(datatype.Copy(dst.data(), src.data()))
+	if to, from := dst.run(), src.run(); to != nil && len(to) == len(from) && len(to) <= shortCopy {
+		copy(to, from)
+	} else {
+		c.must(datatype.Copy(dst.data(), src.data()))
+	}
 	if c.recorder != nil && c.recorder.KeepsEvents() {
 		c.recordLocal(trace.Copy, c.site(), started, dst, src, Buf{})
 	}
@@ -201,4 +209,10 @@ func (c *Call) peer(rank int) int {
 
 // ahead is the rank so many places further round the ring of ranks, or back if
 // places is negative.
-func (c *Call) ahead(places int) int { return ((c.Rank+places)%c.Size + c.Size) % c.Size }
+func (c *Call) ahead(places int) int {
+	rank := (c.Rank + places) % c.Size
+	if rank < 0 {
+		rank += c.Size
+	}
+	return rank
+}

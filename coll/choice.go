@@ -32,6 +32,10 @@ func Choose(collective string, shape Shape) (Choice, error) {
 	return f.choose(shape)
 }
 
+// Up to fewRanks usually share a machine's memory and often its cores, so there auto
+// goes by the measurements in docs/performance.md, where they and the model differ.
+const fewRanks = 8
+
 func isAuto(name string) bool { return name == "" || names.Fold(name) == "auto" }
 
 func (f *family) choose(shape Shape) (Choice, error) {
@@ -103,21 +107,31 @@ type recentChoices struct {
 }
 
 type madeChoice struct {
+	comm   *Comm // whose ranks and settings never change
 	family *family
-	shape  Shape
+	data   dataShape
 	choice Choice
+}
+
+// dataShape is the part of a Shape that differs between calls on one Comm.
+type dataShape struct {
+	Units, UnitBytes int
+	Commutative      bool
 }
 
 const mostChoicesKept = 8
 
 // choose returns a choice that is valid until it is called again.
-func (r *recentChoices) choose(f *family, shape *Shape) (*Choice, error) {
+func (r *recentChoices) choose(c *Comm, f *family, data dataShape) (*Choice, error) {
 	for i := range r.made {
-		if made := &r.made[i]; made.family == f && made.shape == *shape {
+		if made := &r.made[i]; made.family == f && made.data == data && made.comm == c {
 			return &made.choice, nil
 		}
 	}
-	choice, err := f.choose(*shape)
+	choice, err := f.choose(Shape{
+		Ranks: c.group.size, Groups: c.group.groups, Settings: c.settings,
+		Units: data.Units, UnitBytes: data.UnitBytes, Commutative: data.Commutative,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -125,6 +139,6 @@ func (r *recentChoices) choose(f *family, shape *Shape) (*Choice, error) {
 		r.made = append(r.made, madeChoice{})
 	}
 	made := &r.made[r.next]
-	*made, r.next = madeChoice{f, *shape, choice}, (r.next+1)%mostChoicesKept
+	*made, r.next = madeChoice{c, f, data, choice}, (r.next+1)%mostChoicesKept
 	return &made.choice, nil
 }

@@ -22,26 +22,27 @@ var (
 // Gather leaves every rank's send in the root's recv, in rank order. The root's
 // send may be [InPlace]; other ranks' recv is ignored.
 func (c *Comm) Gather(send, recv datatype.Buffer, root int) error {
-	return c.gather(Gather, send, recv, nil, root).now()
+	return c.gather(Gather, &send, &recv, nil, root).now()
 }
 
 // Igather starts a Gather.
 func (c *Comm) Igather(send, recv datatype.Buffer, root int) (*Request, error) {
-	return c.gather(Gather, send, recv, nil, root).start()
+	return c.gather(Gather, &send, &recv, nil, root).start()
 }
 
 // Gatherv is Gather with blocks that lie as the root's layout says.
 func (c *Comm) Gatherv(send, recv datatype.Buffer, layout Layout, root int) error {
-	return c.gather(Gatherv, send, recv, &layout, root).now()
+	return c.gather(Gatherv, &send, &recv, &layout, root).now()
 }
 
 // Igatherv starts a Gatherv.
 func (c *Comm) Igatherv(send, recv datatype.Buffer, layout Layout, root int) (*Request, error) {
-	return c.gather(Gatherv, send, recv, &layout, root).start()
+	return c.gather(Gatherv, &send, &recv, &layout, root).start()
 }
 
-func (c *Comm) gather(of Collective[GatherFunc], send, recv datatype.Buffer, layout *Layout, root int) *invocation {
+func (c *Comm) gather(of Collective[GatherFunc], sendArg, recvArg *datatype.Buffer, layout *Layout, root int) *invocation {
 	v := c.invoke(of.family)
+	send, recv := v.given(sendArg), v.given(recvArg)
 	var sbuf Buf
 	var rbuf Blocks
 	if v.rootedAt(root) {

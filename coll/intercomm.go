@@ -99,8 +99,8 @@ func (v *invocation) standsBy(root int) bool {
 }
 
 // resultFromOtherGroup enters the buffer of a root that adds no data of its own.
-func (v *invocation) resultFromOtherGroup(send, recv datatype.Buffer, op *datatype.Op) Buf {
-	if isInPlace(send) {
+func (v *invocation) resultFromOtherGroup(send, recv *region, op *datatype.Op) Buf {
+	if send.inPlace() {
 		v.buffer("sbuf", send)
 	}
 	v.reduces(op, recv)
@@ -111,9 +111,9 @@ func (v *invocation) resultFromOtherGroup(send, recv datatype.Buffer, op *dataty
 
 // blocksFromOtherGroup enters the buffers of an allgather, in which each group
 // has a signature of its own.
-func (v *invocation) blocksFromOtherGroup(send, recv datatype.Buffer) (Buf, Blocks) {
-	for _, data := range []datatype.Buffer{recv, send} {
-		if data.Len() > 0 { // an empty buffer may have no type on another rank
+func (v *invocation) blocksFromOtherGroup(send, recv *region) (Buf, Blocks) {
+	for _, data := range []*region{recv, send} {
+		if data.length > 0 { // an empty buffer may have no type on another rank
 			v.alsoMoves(data)
 		}
 	}
@@ -123,13 +123,13 @@ func (v *invocation) blocksFromOtherGroup(send, recv datatype.Buffer) (Buf, Bloc
 	v.shape.Units = max(sbuf.Len(), rbuf.At(0).Len())
 	v.empty = v.shape.Units == 0
 	if v.call.recorder != nil {
-		first, second := signature(send.Type(), send.Len()), signature(recv.Type(), rbuf.At(0).data().Len())
+		first, second := signature(send.element, send.length), signature(recv.element, rbuf.At(0).data().Len())
 		if v.comm.group.own().first > 0 {
 			first, second = second, first
 		}
 		v.record.Signature = first + " from the first group and " + second + " from the second"
 		if described := v.describing(sbuf); described != nil {
-			described.Type = valueType(send.Type())
+			described.Type = valueType(send.element)
 		}
 	}
 	return sbuf, rbuf

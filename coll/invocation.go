@@ -18,7 +18,7 @@ type invocation struct {
 
 	comm      *Comm
 	family    *family
-	shape     Shape
+	shape     dataShape
 	op        Op
 	root      int            // -1 if there is none
 	element   *datatype.Type // of the buffer that sets the unit
@@ -42,8 +42,7 @@ func (c *Comm) invoke(f *family) *invocation {
 	}
 	c.prepare(&v.call, &v.activity)
 	v.comm, v.family, v.root, v.element, v.refusal, v.empty = c, f, -1, nil, nil, false
-	v.shape.Ranks, v.shape.Groups, v.shape.Settings = g.size, g.groups, c.settings
-	v.shape.Units, v.shape.UnitBytes, v.shape.Commutative = 0, 1, true
+	v.shape = dataShape{UnitBytes: 1, Commutative: true}
 	if g.recorder != nil {
 		v.record = trace.Call{Collective: f.name}
 	}
@@ -57,7 +56,7 @@ func (c *Comm) invoke(f *family) *invocation {
 // release lets go of the caller's memory, and keeps the rest for another call.
 func (v *invocation) release() {
 	for i := range v.arguments {
-		v.arguments[i].region.data = datatype.Buffer{}
+		v.arguments[i].region.letGo()
 	}
 	v.activity.sending.forget()
 	v.activity.receiving.forget()
@@ -91,7 +90,7 @@ func (v *invocation) enter() *invocation {
 		return v
 	}
 	g, call := v.comm.group, &v.call
-	choice, err := g.choices.choose(v.family, &v.shape)
+	choice, err := g.choices.choose(v.comm, v.family, v.shape)
 	if err != nil {
 		v.refusal = err
 		return v
@@ -115,6 +114,9 @@ func (v *invocation) recordCall(choice *Choice) {
 	call.recorder.Call(v.record)
 	for i := range v.arguments {
 		a := &v.arguments[i]
+		if !a.entered {
+			continue
+		}
 		if a.described.Type == "" {
 			a.described.Type = valueType(cmp.Or(v.element, a.region.data.Type()))
 		}

@@ -16,11 +16,11 @@ type Layout struct {
 const mostBlocksTraced = 64
 
 // unevenBlocks enters a buffer whose blocks lie as layout says.
-func (v *invocation) unevenBlocks(name string, data datatype.Buffer, layout Layout) Blocks {
-	ranks, element := v.call.Size, data.Type()
-	if !isInPlace(data) {
-		var err error
-		if data, err = layout.inRankOrder(data, ranks); err != nil {
+func (v *invocation) unevenBlocks(name string, data *region, layout Layout) Blocks {
+	ranks, element := v.call.Size, data.element
+	if !data.inPlace() {
+		ordered, err := layout.inRankOrder(data.data, ranks)
+		if data.hold(&ordered); err != nil {
 			v.refusef("%s: %w", name, err)
 		}
 	}

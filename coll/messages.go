@@ -33,14 +33,16 @@ type Pending struct {
 	transfer transport.Transfer
 	merge    transport.Merge
 	traced   *tracedTransfer
-	landed   datatype.Buffer // if not empty, the destination of a reduction still to do
+	landed   Buf // if not empty, the destination of a reduction still to do
 	done     bool
 	reusable bool // it came from the workspace
 }
 
 // forget lets go of the memory of a finished transfer.
 func (p *Pending) forget() {
-	p.transfer.Data, p.merge.Mine = datatype.Buffer{}, datatype.Buffer{}
+	p.transfer.Run = nil
+	p.transfer.Data = datatype.Buffer{}
+	p.merge.Mine = datatype.Buffer{}
 }
 
 // Send sends buf, and returns once buf may be changed.
@@ -57,22 +59,23 @@ func (c *Call) Recv(buf Buf, from int, flags ...Flag) {
 // do so can't deadlock. The two buffers must not overlap.
 func (c *Call) Sendrecv(out Buf, to int, in Buf, from int, flags ...Flag) {
 	site := c.site()
-	c.Wait(c.recv(&c.receiving, site, in, from, flags), c.send(&c.sending, site, out, to, flags))
+	sending := c.send(&c.sending, site, out, to, flags) // first, so that it travels while the receive is posted
+	c.Wait(c.recv(&c.receiving, site, in, from, flags), sending)
 }
 
 // RecvReduce receives a message and sets dst = left ⊕ right, where one of left
 // and right is [Arrived].
 func (c *Call) RecvReduce(from int, op Op, dst, left, right Buf, flags ...Flag) {
-	c.Wait(c.recvReduce(&c.receiving, c.site(), from, op, [3]Buf{dst, left, right}, false, flags))
+	c.Wait(c.recvReduce(&c.receiving, c.site(), from, op, dst, left, right, false, flags))
 }
 
 // SendrecvReduce is Sendrecv whose receive is a RecvReduce. Here out may overlap
 // dst: what is sent is the value from before.
 func (c *Call) SendrecvReduce(out Buf, to, from int, op Op, dst, left, right Buf, flags ...Flag) {
 	site := c.site()
-	overlap := to != Nobody && out.overlaps(dst)
-	receiving := c.recvReduce(&c.receiving, site, from, op, [3]Buf{dst, left, right}, overlap, flags)
-	c.Wait(c.send(&c.sending, site, out, to, flags), receiving)
+	sending := c.send(&c.sending, site, out, to, flags)
+	inUse := sending != nil && !sending.transfer.Buffered && out.overlaps(dst)
+	c.Wait(sending, c.recvReduce(&c.receiving, site, from, op, dst, left, right, inUse, flags))
 }
 
 // Isend starts a Send.
@@ -142,7 +145,8 @@ func (c *Call) await() *transport.Transfer {
 func (c *Call) address(p *Pending, site *transport.Site, buf Buf, peer int, flags []Flag) {
 	t := &p.transfer
 	t.Peer, t.Key, t.Site = c.peer(peer), c.key, *site
-	t.Data = buf.data()
+	buf.put(&t.Data)
+	t.Run, t.Buffered = buf.run(), false
 	t.Synchronous, t.Fit, t.Merge, t.Stamp = false, transport.Exact, nil, transport.Stamp{}
 	p.traced, p.done = nil, false
 	for _, flag := range flags {
@@ -184,13 +188,12 @@ func (c *Call) recvFit(p *Pending, site *transport.Site, buf Buf, from int, flag
 	return p
 }
 
-// recvReduce posts a receive for operands dst, left and right. If dst is in use,
+// recvReduce posts a receive that reduces. If dst is in use,
 // the message lands elsewhere and is reduced when it is waited for.
-func (c *Call) recvReduce(p *Pending, site *transport.Site, from int, op Op, operands [3]Buf, inUse bool, flags []Flag) *Pending {
+func (c *Call) recvReduce(p *Pending, site *transport.Site, from int, op Op, dst, left, right Buf, inUse bool, flags []Flag) *Pending {
 	if from == Nobody {
 		return nil
 	}
-	dst, left, right := operands[0], operands[1], operands[2]
 	if (left == Arrived) == (right == Arrived) {
 		c.failf("exactly one operand of a receive that reduces must be Arrived")
 	}
@@ -200,16 +203,17 @@ func (c *Call) recvReduce(p *Pending, site *transport.Site, from int, op Op, ope
 		mine = right
 	}
 	p.merge.Reducer, p.merge.ArrivedLeft = op.reducer, left == Arrived
-	p.merge.Mine = mine.data()
+	mine.put(&p.merge.Mine)
 	if inUse {
 		bytes := p.transfer.Data.Len()
 		c.landing = slices.Grow(c.landing[:0], bytes)
-		p.landed, p.transfer.Data = p.transfer.Data, datatype.Of(c.landing[:bytes])
+		p.landed, p.transfer.Run = dst, c.landing[:bytes]
+		p.transfer.Data = datatype.Of(p.transfer.Run)
 	} else {
 		p.transfer.Merge = &p.merge
 	}
 	if c.recorder != nil {
-		c.expect(p, site, operands)
+		c.expect(p, site, [3]Buf{dst, left, right})
 	}
 	c.task.Recv(&p.transfer)
 	return p
@@ -218,11 +222,11 @@ func (c *Call) recvReduce(p *Pending, site *transport.Site, from int, op Op, ope
 func (c *Call) finish(p *Pending) {
 	p.done = true
 	c.open--
-	if p.landed.Len() > 0 {
-		reduction := transport.Transfer{Data: p.landed, Merge: &p.merge}
+	if p.landed.n > 0 {
+		reduction := transport.Transfer{Data: p.landed.data(), Merge: &p.merge}
 		c.must(reduction.Deliver(c.task.Rank(), p.transfer.Data, p.transfer.Stamp))
-		c.task.Compute(p.landed.Len())
-		p.transfer.Data, p.landed = p.landed, datatype.Buffer{}
+		c.task.Compute(p.transfer.Length)
+		p.transfer.Data, p.landed = reduction.Data, Buf{}
 	}
 	if p.traced != nil {
 		c.recordFinish(p)

@@ -129,7 +129,7 @@ func (c *Call) bytesOf(data datatype.Buffer, described trace.Buffer) Buf {
 	if data.Len() == 0 {
 		return Buf{}
 	}
-	r := &region{data: data, unit: 1}
+	r := (&region{unit: 1}).hold(&data)
 	if c.recorder != nil {
 		if described.Type == "" {
 			described.Type = valueType(data.Type())

@@ -20,20 +20,21 @@ var Reduce = newCollective[ReduceFunc]("reduce", reduceFiles, autoReduce)
 // The root's send may be [InPlace]; other ranks' recv is ignored. On an
 // intercommunicator the data is the other group's, and the root's group sends none.
 func (c *Comm) Reduce(send, recv datatype.Buffer, op *datatype.Op, root int) error {
-	return c.reduce(send, recv, op, root).now()
+	return c.reduce(&send, &recv, op, root).now()
 }
 
 // Ireduce starts a Reduce.
 func (c *Comm) Ireduce(send, recv datatype.Buffer, op *datatype.Op, root int) (*Request, error) {
-	return c.reduce(send, recv, op, root).start()
+	return c.reduce(&send, &recv, op, root).start()
 }
 
-func (c *Comm) reduce(send, recv datatype.Buffer, op *datatype.Op, root int) *invocation {
+func (c *Comm) reduce(sendArg, recvArg *datatype.Buffer, op *datatype.Op, root int) *invocation {
 	v := c.invoke(Reduce.family)
+	send, recv := v.given(sendArg), v.given(recvArg)
 	var sbuf, rbuf Buf
 	switch isRoot := v.rootedAt(root); {
 	case v.standsBy(root):
-		v.reduces(op, datatype.Buffer{})
+		v.reduces(op, new(region))
 	case isRoot && v.betweenGroups():
 		rbuf = v.resultFromOtherGroup(send, recv, op)
 	default:
@@ -44,7 +45,7 @@ func (c *Comm) reduce(send, recv datatype.Buffer, op *datatype.Op, root int) *in
 
 // operands enters the buffers of a reduction whose result, if this rank gets
 // one, is as long as its input.
-func (v *invocation) operands(send, recv datatype.Buffer, op *datatype.Op, getsResult bool) (sbuf, rbuf Buf) {
+func (v *invocation) operands(send, recv *region, op *datatype.Op, getsResult bool) (sbuf, rbuf Buf) {
 	if getsResult {
 		v.reduces(op, recv)
 		rbuf = v.result(v.buffer("rbuf", recv))

@@ -23,30 +23,31 @@ var reduceScatterFiles embed.FS
 // each rank, and leaves block r in rank r's recv. If send is [InPlace], recv holds
 // the whole input, and the result replaces its start.
 func (c *Comm) ReduceScatterBlock(send, recv datatype.Buffer, op *datatype.Op) error {
-	return c.reduceScatter(ReduceScatterBlock, send, recv, nil, op).now()
+	return c.reduceScatter(ReduceScatterBlock, &send, &recv, nil, op).now()
 }
 
 // IreduceScatterBlock starts a ReduceScatterBlock.
 func (c *Comm) IreduceScatterBlock(send, recv datatype.Buffer, op *datatype.Op) (*Request, error) {
-	return c.reduceScatter(ReduceScatterBlock, send, recv, nil, op).start()
+	return c.reduceScatter(ReduceScatterBlock, &send, &recv, nil, op).start()
 }
 
 // ReduceScatter is ReduceScatterBlock with counts[r] elements in block r.
 func (c *Comm) ReduceScatter(send, recv datatype.Buffer, counts []int, op *datatype.Op) error {
-	return c.reduceScatter(ReduceScatter, send, recv, &Layout{Counts: counts}, op).now()
+	return c.reduceScatter(ReduceScatter, &send, &recv, &Layout{Counts: counts}, op).now()
 }
 
 // IreduceScatter starts a ReduceScatter.
 func (c *Comm) IreduceScatter(send, recv datatype.Buffer, counts []int, op *datatype.Op) (*Request, error) {
-	return c.reduceScatter(ReduceScatter, send, recv, &Layout{Counts: counts}, op).start()
+	return c.reduceScatter(ReduceScatter, &send, &recv, &Layout{Counts: counts}, op).start()
 }
 
-func (c *Comm) reduceScatter(of Collective[ReduceScatterFunc], send, recv datatype.Buffer, layout *Layout, op *datatype.Op) *invocation {
+func (c *Comm) reduceScatter(of Collective[ReduceScatterFunc], sendArg, recvArg *datatype.Buffer, layout *Layout, op *datatype.Op) *invocation {
 	v := c.invoke(of.family)
-	v.reduces(op, orInPlace(send, recv))
+	send, recv := v.given(sendArg), v.given(recvArg)
+	v.reduces(op, send.orIfInPlace(recv))
 	var sbuf Blocks
 	var rbuf Buf
-	if isInPlace(send) {
+	if send.inPlace() {
 		sbuf = v.blocks("rbuf", recv, layout)
 		rbuf = sbuf.Slice(0, sbuf.At(c.Rank()).Len())
 	} else {

@@ -19,29 +19,30 @@ var (
 // Scan leaves x₀ ⊕ … ⊕ xᵣ in rank r's recv, where xᵣ is its send. send may be
 // [InPlace].
 func (c *Comm) Scan(send, recv datatype.Buffer, op *datatype.Op) error {
-	return c.reduction(Scan, send, recv, op).now()
+	return c.reduction(Scan, &send, &recv, op).now()
 }
 
 // Iscan starts a Scan.
 func (c *Comm) Iscan(send, recv datatype.Buffer, op *datatype.Op) (*Request, error) {
-	return c.reduction(Scan, send, recv, op).start()
+	return c.reduction(Scan, &send, &recv, op).start()
 }
 
 // Exscan leaves x₀ ⊕ … ⊕ xᵣ₋₁ in rank r's recv, where xᵣ is its send. Rank 0's
 // recv is never written. send may be [InPlace].
 func (c *Comm) Exscan(send, recv datatype.Buffer, op *datatype.Op) error {
-	return c.exscan(send, recv, op).now()
+	return c.exscan(&send, &recv, op).now()
 }
 
 // Iexscan starts an Exscan.
 func (c *Comm) Iexscan(send, recv datatype.Buffer, op *datatype.Op) (*Request, error) {
-	return c.exscan(send, recv, op).start()
+	return c.exscan(&send, &recv, op).start()
 }
 
-func (c *Comm) exscan(send, recv datatype.Buffer, op *datatype.Op) *invocation {
+func (c *Comm) exscan(sendArg, recvArg *datatype.Buffer, op *datatype.Op) *invocation {
 	v := c.invoke(Exscan.family)
+	send, recv := v.given(sendArg), v.given(recvArg)
 	if c.Rank() == 0 {
-		send = orInPlace(send, recv)
+		send = send.orIfInPlace(recv)
 	}
 	sbuf, rbuf := v.operands(send, recv, op, c.Rank() > 0)
 	return v.runsWhole(sbuf, rbuf)
@@ -50,6 +51,9 @@ func (c *Comm) exscan(send, recv datatype.Buffer, op *datatype.Op) *invocation {
 func autoScan(s Shape) pick {
 	if s.Ranks <= 3 {
 		return pick{name: "linear", why: "with up to three ranks a line takes no more rounds, and moves less"}
+	}
+	if s.Ranks <= fewRanks && s.Bytes() >= 32<<10 {
+		return pick{name: "linear", why: "the data is long and the ranks are few, and it does a fraction of the work"}
 	}
 	return pick{name: "recursive-doubling", why: "it takes the fewest rounds"}
 }

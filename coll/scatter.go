@@ -22,26 +22,27 @@ var (
 // Scatter cuts the root's send into one block for each rank, and leaves block r
 // in rank r's recv. The root's recv may be [InPlace]; other ranks' send is ignored.
 func (c *Comm) Scatter(send, recv datatype.Buffer, root int) error {
-	return c.scatter(Scatter, send, nil, recv, root).now()
+	return c.scatter(Scatter, &send, nil, &recv, root).now()
 }
 
 // Iscatter starts a Scatter.
 func (c *Comm) Iscatter(send, recv datatype.Buffer, root int) (*Request, error) {
-	return c.scatter(Scatter, send, nil, recv, root).start()
+	return c.scatter(Scatter, &send, nil, &recv, root).start()
 }
 
 // Scatterv is Scatter with blocks that lie as the root's layout says.
 func (c *Comm) Scatterv(send datatype.Buffer, layout Layout, recv datatype.Buffer, root int) error {
-	return c.scatter(Scatterv, send, &layout, recv, root).now()
+	return c.scatter(Scatterv, &send, &layout, &recv, root).now()
 }
 
 // Iscatterv starts a Scatterv.
 func (c *Comm) Iscatterv(send datatype.Buffer, layout Layout, recv datatype.Buffer, root int) (*Request, error) {
-	return c.scatter(Scatterv, send, &layout, recv, root).start()
+	return c.scatter(Scatterv, &send, &layout, &recv, root).start()
 }
 
-func (c *Comm) scatter(of Collective[ScatterFunc], send datatype.Buffer, layout *Layout, recv datatype.Buffer, root int) *invocation {
+func (c *Comm) scatter(of Collective[ScatterFunc], sendArg *datatype.Buffer, layout *Layout, recvArg *datatype.Buffer, root int) *invocation {
 	v := c.invoke(of.family)
+	send, recv := v.given(sendArg), v.given(recvArg)
 	var sbuf Blocks
 	var rbuf Buf
 	if v.rootedAt(root) {

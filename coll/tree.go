@@ -3,6 +3,7 @@ package coll
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // treeShape joins the places 0 to size−1 into a tree. Place 0 is the top, and a
@@ -26,6 +27,7 @@ func (s treeShape) relatives(place, size int) (parent int, children []int) {
 
 // tree is one rank's part of a shape that has been laid over the ranks.
 type tree struct {
+	key          treeKey
 	top          int   // the rank at place 0
 	parent       int   // Nobody at the top
 	children     []int // in the order in which to send to them
@@ -35,8 +37,9 @@ type tree struct {
 
 // treeCache holds the trees that a communicator has used. Calls in flight share it.
 type treeCache struct {
-	mu    sync.Mutex
-	trees map[treeKey]*tree
+	latest atomic.Pointer[tree] // needs no lock
+	mu     sync.Mutex
+	trees  map[treeKey]*tree
 }
 
 // treeKey has the rank and size as well, because a call may run among a subgroup.
@@ -48,6 +51,9 @@ type treeKey struct {
 // tree returns this rank's part of a shape whose top is at the given rank.
 func (c *Call) tree(shape treeShape, top int) *tree {
 	cache, key := c.trees, treeKey{shape, top, c.Rank, c.Size}
+	if t := cache.latest.Load(); t != nil && t.key == key {
+		return t
+	}
 	cache.mu.Lock()
 	defer cache.mu.Unlock()
 	t, known := cache.trees[key]
@@ -58,11 +64,12 @@ func (c *Call) tree(shape treeShape, top int) *tree {
 		t = key.build()
 		cache.trees[key] = t
 	}
+	cache.latest.Store(t)
 	return t
 }
 
 func (k treeKey) build() *tree {
-	t := &tree{top: k.top, parent: Nobody, descending: k.shape.kind.descending}
+	t := &tree{key: k, top: k.top, parent: Nobody, descending: k.shape.kind.descending}
 	direction := 1
 	if t.descending {
 		direction = -1

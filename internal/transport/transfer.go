@@ -66,14 +66,16 @@ type Transfer struct {
 	Peer int
 	Key  Key
 	Data datatype.Buffer
-	Site Site // where it was posted, for reports
+	Run  []byte // a shortcut that may be nil: Data's memory, if that is one run
+	Site Site   // where it was posted, for reports
 
 	Synchronous bool   // a send that completes only once it is matched
 	Fit         Fit    // for a receive
 	Merge       *Merge // for a receive, or nil
 
-	Stamp  Stamp // given to a send; filled in on a receive
-	Length int   // filled in on a receive: the bytes that arrived
+	Stamp    Stamp // given to a send; filled in on a receive
+	Length   int   // filled in on a receive: the bytes that arrived
+	Buffered bool  // Send may set it, if it is done with Data already
 
 	entry entry // kept by the rank's Ledger
 }
@@ -97,6 +99,24 @@ func (t *Transfer) Deliver(rank int, message datatype.Buffer, stamp Stamp) error
 		return datatype.Copy(t.Data.Range(0, t.Length), message)
 	}
 	return t.Merge.apply(rank, t.Data, t.Merge.Mine, message)
+}
+
+// DeliverBytes is Deliver for a short message of packed data, by the shortest way.
+func (t *Transfer) DeliverBytes(rank int, message []byte, stamp Stamp) (err error) {
+	if len(message) != len(t.Run) || len(message) == 0 && (t.Fit == Any || t.Data.Len() > 0) {
+		return t.Deliver(rank, datatype.Of(message), stamp)
+	}
+	t.Stamp, t.Length = stamp, len(message)
+	m := t.Merge
+	if m == nil {
+		copy(t.Run, message)
+		return nil
+	}
+	defer catch(rank, &err)
+	if m.ArrivedLeft {
+		return m.Reducer.Apply(t.Data, datatype.Of(message), m.Mine)
+	}
+	return m.Reducer.Apply(t.Data, m.Mine, datatype.Of(message))
 }
 
 // Accept is the start of Deliver, for a message that DeliverPart will bring.

@@ -11,7 +11,7 @@ import (
 // would only wait, can deliver some. The receiver works from the front and the
 // lender from the back, which keeps the same bytes in the same core's cache from
 // one call to the next.
-var (
+const (
 	sharedBytes     = 32 << 10
 	leastChunkBytes = 16 << 10
 	mostChunks      = 8

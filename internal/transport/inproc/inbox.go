@@ -69,12 +69,15 @@ func newSlots(ranks int) iter.Seq2[int, []slot] {
 	}
 	all := make([]slot, max(ranks*each, leastAligned))
 	return func(yield func(int, []slot) bool) {
-		for rank := 0; rank < ranks && yield(rank, all[rank*each:][:each]); rank++ { //nolint:revive // yield is the body
+		for rank := range ranks {
+			if !yield(rank, all[rank*each:][:each]) {
+				return
+			}
 		}
 	}
 }
 
-func (b *inbox) put(h heading, data []byte) {
+func (b *inbox) put(h *heading, data []byte) {
 	for !b.overflowing.Load() {
 		place := b.tail.Load()
 		if place >= b.limit.Load() {
@@ -85,13 +88,13 @@ func (b *inbox) put(h heading, data []byte) {
 		}
 		if b.tail.CompareAndSwap(place, place+1) {
 			s := b.slot(place)
-			s.heading = h
+			s.heading = *h
 			copy(s.data[:], data)
 			s.turn.Store(place + 1)
 			return
 		}
 	}
-	l := letter{heading: h}
+	l := letter{heading: *h}
 	copy(l.data[:], data)
 	b.mu.Lock()
 	b.overflow = append(b.overflow, l)

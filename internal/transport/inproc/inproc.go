@@ -68,7 +68,7 @@ func (w *world) Run(ctx context.Context, main func(transport.Task) error) error 
 func (w *world) unreceived() error {
 	for number := range w.ranks {
 		r := &w.ranks[number]
-		for r.readLetter() { //nolint:revive // with no receive posted, each goes to the mailbox
+		for r.readLetter() { // with no receive posted, each goes to the mailbox
 		}
 		if l, found := r.mailbox.Stray(); found {
 			envelope := transport.Envelope{From: int(l.from), To: number, Key: l.key}
@@ -90,9 +90,12 @@ func (w *world) err() error {
 
 // fail ends the world with cause, unless that is nil or it has failed already.
 func (w *world) fail(cause error) {
-	if cause == nil {
-		return
+	if cause != nil {
+		w.end(cause)
 	}
+}
+
+func (w *world) end(cause error) {
 	if w.failure.CompareAndSwap(nil, new(cause)) {
 		for number := range w.ranks {
 			w.ranks[number].ring()

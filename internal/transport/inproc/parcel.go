@@ -2,6 +2,7 @@ package inproc
 
 import (
 	"math/bits"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -12,13 +13,13 @@ import (
 // parcel is a message that doesn't fit in a letter. It belongs to its sender,
 // which uses it again.
 type parcel struct {
-	data  datatype.Buffer
-	state atomic.Int32
-	send  *transport.Transfer // whose buffer is on loan; nil if data is a copy
-	stamp transport.Stamp
-	site  transport.Site
-	store []byte // the memory of a copy
-	index int    // among its sender's loans
+	state  atomic.Int32
+	send   *transport.Transfer // whose buffer is on loan; nil for a copy
+	copied []byte
+	stamp  transport.Stamp
+	data   datatype.Buffer // on loan
+	site   transport.Site
+	index  int // among its sender's loans
 
 	chunks chunks
 }
@@ -41,8 +42,8 @@ type parcels struct {
 // mostCopiesKept bounds the ring of copies. Any more in flight become garbage.
 const mostCopiesKept = 64
 
-// copyOf returns a parcel that holds a copy of a send's data.
-func (ps *parcels) copyOf(send *transport.Transfer) (*parcel, error) {
+// forCopy returns a parcel with room for a copy of a send's data.
+func (ps *parcels) forCopy(send *transport.Transfer, length int) *parcel {
 	if ps.oldest == len(ps.copies) {
 		ps.oldest = 0
 	}
@@ -51,18 +52,16 @@ func (ps *parcels) copyOf(send *transport.Transfer) (*parcel, error) {
 	case len(ps.copies) == mostCopiesKept:
 		ps.copies[ps.oldest] = new(parcel)
 	default:
-		ps.copies = append(ps.copies, nil)
-		copy(ps.copies[ps.oldest+1:], ps.copies[ps.oldest:])
-		ps.copies[ps.oldest] = new(parcel)
+		ps.copies = slices.Insert(ps.copies, ps.oldest, new(parcel))
 	}
-	p, length := ps.copies[ps.oldest], send.Data.Len()
+	p := ps.copies[ps.oldest]
 	ps.oldest++
-	if len(p.store) < length {
-		p.store = make([]byte, 1<<bits.Len(uint(length-1)))
+	if cap(p.copied) < length {
+		p.copied = make([]byte, 1<<bits.Len(uint(length-1)))
 	}
-	p.data, p.stamp, p.site = datatype.Of(p.store[:length]), send.Stamp, send.Site
+	p.copied, p.stamp, p.site = p.copied[:length], send.Stamp, send.Site
 	p.state.Store(posted)
-	return p, send.Data.Pack(p.store)
+	return p
 }
 
 // lend returns a parcel that lets the receiver read a send's own buffer.

@@ -4,12 +4,11 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/ranklab/ranklab/datatype"
 	"github.com/ranklab/ranklab/internal/transport"
 )
 
 // eagerBytes is the longest message that is copied so that its sender can go on.
-var eagerBytes = 4 << 10
+const eagerBytes = 4 << 10
 
 type rank struct {
 	world    *world
@@ -20,13 +19,14 @@ type rank struct {
 	// while there are several of them, and to fall asleep.
 	mu       sync.Mutex
 	ledger   transport.Ledger
-	mailbox  transport.Mailbox[letter]
-	matched  []match // long messages, left until a wait so that they delay no send
+	mailbox  transport.Mailbox[*letter]
+	blanks   []*letter // for the mailbox to use again
+	matched  []match   // long messages, left until a wait so that they delay no send
 	parcels  parcels
 	sleepers []*task
 	started  int // tasks besides the first
 	children int // those of them that have not returned
-	staging  letter
+	staging  [inlineBytes]byte
 	_        padding
 }
 
@@ -42,49 +42,65 @@ func (r *rank) ring() {
 	}
 }
 
-func (r *rank) post(to int, h heading, data []byte) {
+func (r *rank) post(to int, h *heading, data []byte) {
 	peer := &r.world.ranks[to]
 	h.from = int32(r.ledger.Rank)
 	peer.inbox.put(h, data)
 	peer.ring()
 }
 
-func (r *rank) send(send *transport.Transfer) (err error) {
-	h, length := heading{kind: enclosed, key: send.Key}, send.Data.Len()
-	var data []byte
-	switch untraced := send.Site.File == "" && send.Stamp == (transport.Stamp{}); {
-	case send.Synchronous || length > eagerBytes:
-		h.parcel = r.parcels.lend(send)
-		r.post(send.Peer, h, nil)
+func (r *rank) send(send *transport.Transfer) error {
+	h, data := heading{kind: inline, key: send.Key}, send.Run
+	length := len(data)
+	if data == nil {
+		length = send.Data.Len()
+	}
+	if send.Synchronous || length > eagerBytes {
+		h.kind, h.parcel = enclosed, r.parcels.lend(send)
+		r.post(send.Peer, &h, nil)
 		return nil
-	case length <= inlineBytes && untraced:
-		var direct bool
-		if data, direct = send.Data.Bytes(); !direct {
-			data = r.staging.data[:length]
-			err = send.Data.Pack(data)
+	}
+	room := r.staging[:0]
+	if length > inlineBytes || send.Site.File != "" || send.Stamp != (transport.Stamp{}) {
+		h.kind, h.parcel = enclosed, r.parcels.forCopy(send, length)
+		room, data = h.parcel.copied, nil
+		copy(room, send.Run)
+	}
+	if send.Run == nil && length > 0 {
+		if err := send.Data.Pack(room[:length]); err != nil {
+			return &transport.RankError{Rank: r.ledger.Rank, Err: err}
 		}
-		h.kind, h.length = inline, uint8(length)
-	default:
-		h.parcel, err = r.parcels.copyOf(send)
+		if h.kind == inline {
+			data = room[:length]
+		}
 	}
-	if err != nil {
-		return &transport.RankError{Rank: r.ledger.Rank, Err: err}
-	}
-	r.post(send.Peer, h, data)
+	h.length, send.Buffered = uint8(len(data)), true
+	r.post(send.Peer, &h, data)
 	r.complete(send)
 	return nil
 }
 
 func (r *rank) recv(receive *transport.Transfer) {
 	l, found := r.mailbox.Post(receive)
-	switch {
-	case !found:
-	case l.parcel != nil && l.parcel.send != nil:
-		r.matched = append(r.matched, match{l.heading, receive})
-	default:
-		r.staging = l
-		r.deliver(&r.staging, receive)
+	if !found {
+		return
 	}
+	if l.parcel != nil && l.parcel.send != nil {
+		r.matched = append(r.matched, match{l.heading, receive})
+	} else {
+		r.deliver(l, receive)
+	}
+	r.blanks = append(r.blanks, l)
+}
+
+// keep holds a copy of a message that came before its receive.
+func (r *rank) keep(l *letter) {
+	if len(r.blanks) == 0 {
+		r.blanks = append(r.blanks, new(letter))
+	}
+	kept := r.blanks[len(r.blanks)-1]
+	r.blanks, *kept = r.blanks[:len(r.blanks)-1], *l
+	r.mailbox.Keep(int(l.from), l.key, kept)
 }
 
 // hasWork reports whether progress would do anything.
@@ -109,7 +125,7 @@ func (r *rank) readLetter() bool {
 	switch p := l.parcel; l.kind {
 	case helpCopy:
 		r.inbox.drop()
-		for !r.hasWork() && p.deliverChunk(r.world, true) { //nolint:revive // the condition is the work
+		for !r.hasWork() && p.deliverChunk(r.world, true) {
 		}
 		return true
 	case returned:
@@ -118,7 +134,7 @@ func (r *rank) readLetter() bool {
 		if receive := r.mailbox.Claim(int(l.from), l.key); receive != nil {
 			r.deliver(l, receive)
 		} else {
-			r.mailbox.Keep(int(l.from), l.key, *l)
+			r.keep(l)
 		}
 	}
 	r.inbox.drop()
@@ -128,10 +144,10 @@ func (r *rank) readLetter() bool {
 func (r *rank) deliver(l *letter, receive *transport.Transfer) {
 	switch p := l.parcel; {
 	case p == nil:
-		r.world.fail(receive.Deliver(r.ledger.Rank, datatype.Of(l.data[:l.length]), transport.Stamp{}))
+		r.world.fail(receive.DeliverBytes(r.ledger.Rank, l.data[:l.length], transport.Stamp{}))
 		r.complete(receive)
 	case p.send == nil:
-		r.world.fail(receive.Deliver(r.ledger.Rank, p.data, p.stamp))
+		r.world.fail(receive.DeliverBytes(r.ledger.Rank, p.copied, p.stamp))
 		p.state.Store(finished)
 		r.complete(receive)
 	default:
@@ -146,7 +162,7 @@ func (r *rank) deliverLoan(lender int, p *parcel, receive *transport.Transfer) {
 	}
 	defer func() { // even if an operator ends the goroutine
 		p.state.Store(finished)
-		r.post(lender, heading{kind: returned, parcel: p}, nil)
+		r.post(lender, &heading{kind: returned, parcel: p}, nil)
 		r.complete(receive)
 	}()
 	w, self := r.world, r.ledger.Rank
@@ -159,8 +175,8 @@ func (r *rank) deliverLoan(lender int, p *parcel, receive *transport.Transfer) {
 		return
 	}
 	p.chunks.begin(self, receive)
-	r.post(lender, heading{kind: helpCopy, parcel: p}, nil)
-	for p.deliverChunk(w, false) { //nolint:revive // the condition is the work
+	r.post(lender, &heading{kind: helpCopy, parcel: p}, nil)
+	for p.deliverChunk(w, false) {
 	}
 	p.chunks.await()
 }

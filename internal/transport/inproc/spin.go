@@ -1,15 +1,46 @@
 package inproc
 
-// mostSpins is how often a rank looks for its peer before it sleeps: for some
-// hundreds of microseconds, several times as long as waking it would take.
-const mostSpins = 8192
+import (
+	"runtime"
+)
 
-// linger passes a moment of a spin. After about a microsecond it offers the core
-// to other threads, since on a busy machine the peer may be waiting for this one.
-func linger(spins int) {
-	if spins%64 == 63 {
-		yieldCore()
-	} else {
-		pause()
+const (
+	// mostSpins is how often a rank looks for its peer before it sleeps: for some
+	// hundreds of microseconds, several times as long as waking it would take.
+	mostSpins = 8192
+	// mostTurns is how often a rank without a core of its own lets the others run
+	// before it sleeps. A turn is cheaper than a sleep, and keeps the ranks in order.
+	mostTurns = 8
+)
+
+// watch reports whether a letter came before it was time to sleep.
+func (t *task) watch() bool {
+	inbox := &t.rank.inbox
+	switch {
+	case t.shares:
+	case !t.rank.world.spins:
+		for range mostTurns {
+			if runtime.Gosched(); inbox.peek() != nil {
+				return true
+			}
+		}
+	default:
+		for spins := range mostSpins {
+			if linger(spins); inbox.peek() != nil {
+				return true
+			}
+		}
 	}
+	return false
+}
+
+// linger passes a moment of a spin. Every few microseconds it lets others run: the
+// peer may be queued behind this very goroutine, or its thread behind this one.
+func linger(spins int) {
+	if spins%256 != 255 {
+		pause()
+		return
+	}
+	runtime.Gosched()
+	yieldCore()
 }

@@ -10,16 +10,14 @@ import (
 	"github.com/ranklab/ranklab/internal/transport"
 )
 
-var mostYields = 0
-
 type task struct {
-	rank   *rank
-	age    int  // how many tasks of the rank started before it
-	shares bool // the rank has other tasks, so it must lock
-	asleep atomic.Bool
-	wakeup chan struct{}
-	ended  chan struct{}
-	_      padding
+	rank      *rank
+	age       int  // how many tasks of the rank started before it
+	shares    bool // the rank has other tasks, so it must lock
+	asleep    atomic.Bool
+	wakeup    chan struct{}
+	ended     chan struct{}
+	_         padding
 }
 
 func newTask(r *rank, age int) *task {
@@ -133,7 +131,7 @@ func (t *task) WaitAny(transfers ...*transport.Transfer) (int, error) {
 	t.enter()
 	first := t.work(transfers)
 	for ; first < 0 && t.rank.world.err() == nil; first = t.work(transfers) {
-		if !t.spin() {
+		if !t.watch() {
 			t.sleep(transfers)
 		}
 	}
@@ -164,28 +162,6 @@ func (t *task) work(transfers []*transport.Transfer) int {
 		}
 	}
 	return -1
-}
-
-// spin reports whether a letter came while it watched. It never keeps a core from
-// a rank or a task that could use it.
-func (t *task) spin() bool {
-	if t.shares {
-		return false
-	}
-	if t.rank.world.spins {
-		for spins := range mostSpins {
-			if linger(spins); t.rank.inbox.peek() != nil {
-				return true
-			}
-		}
-		return false
-	}
-	for range mostYields {
-		if runtime.Gosched(); t.rank.inbox.peek() != nil {
-			return true
-		}
-	}
-	return false
 }
 
 // sleep gives up the rank until a letter comes, one of transfers completes or the

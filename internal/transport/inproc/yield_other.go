@@ -2,6 +2,4 @@
 
 package inproc
 
-import "runtime"
-
-func yieldCore() { runtime.Gosched() }
+func yieldCore() {}
