@@ -42,7 +42,10 @@ func (c *Comm) Iallgatherv(send, recv datatype.Buffer, layout Layout) (*Request,
 }
 
 func (c *Comm) allgather(of Collective[AllgatherFunc], sendArg, recvArg *datatype.Buffer, layout *Layout) *invocation {
-	v := c.invoke(of.family)
+	v, repeats := c.invokeOn(of.family, sendArg, recvArg, layout, nil, 0)
+	if repeats {
+		return v
+	}
 	send, recv := v.given(sendArg), v.given(recvArg)
 	if v.betweenGroups() && layout == nil {
 		sbuf, rbuf := v.blocksFromOtherGroup(send, recv)

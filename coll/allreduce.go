@@ -29,7 +29,10 @@ func (c *Comm) Iallreduce(send, recv datatype.Buffer, op *datatype.Op) (*Request
 }
 
 func (c *Comm) reduction(of Collective[ReductionFunc], sendArg, recvArg *datatype.Buffer, op *datatype.Op) *invocation {
-	v := c.invoke(of.family)
+	v, repeats := c.invokeOn(of.family, sendArg, recvArg, nil, op, 0)
+	if repeats {
+		return v
+	}
 	send, recv := v.given(sendArg), v.given(recvArg)
 	sbuf, rbuf := v.operands(send, recv, op, true)
 	return v.runsWhole(sbuf, rbuf)

@@ -22,9 +22,13 @@ func allreduceSegmentedRing(c *Call, sbuf, rbuf Buf, op Op) {
 	}
 	mine, totals := sbuf.Split(c.Size), rbuf.Split(c.Size)
 	right, left := c.ahead(1), c.ahead(-1)
-	laps := ringLaps(sbuf.Len(), c.Size, c.Segments(sbuf).At(0).Len())
+	segments := c.Segments(sbuf)
+	laps := ringLaps(sbuf.Len(), c.Size, segments.At(0).Len())
 	for lap := range laps {
-		segment := func(blocks Blocks, b int) Buf { return blocks.At(b).Split(laps).At(lap) }
+		segment := func(blocks Blocks, b int) Buf {
+			parts := blocks.At(b).Split(laps)
+			return parts.At(lap)
+		}
 		out := segment(mine, c.Rank)
 		for i := range c.Size - 1 {
 			c.Step("Lap %d of %d: each rank passes one segment's running total to the right, and combines the one that arrives with its own part.", lap+1, laps)

@@ -42,7 +42,10 @@ func (c *Comm) Ialltoallv(send datatype.Buffer, sendLayout Layout, recv datatype
 }
 
 func (c *Comm) alltoall(of Collective[AlltoallFunc], sendArg *datatype.Buffer, sendLayout *Layout, recvArg *datatype.Buffer, recvLayout *Layout) *invocation {
-	v := c.invoke(of.family)
+	v, repeats := c.invokeOn(of.family, sendArg, recvArg, recvLayout, nil, 0)
+	if repeats {
+		return v
+	}
 	send, recv := v.given(sendArg), v.given(recvArg)
 	v.moves(recv)
 	if recvLayout != nil && !send.inPlace() {

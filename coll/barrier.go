@@ -22,7 +22,11 @@ func (c *Comm) Ibarrier() (*Request, error) {
 }
 
 func (c *Comm) barrier() *invocation {
-	return c.invoke(Barrier.family).runsWhole(Buf{}, Buf{})
+	v, repeats := c.invokeOn(Barrier.family, &unused, &unused, nil, nil, 0)
+	if repeats {
+		return v
+	}
+	return v.runsWhole(Buf{}, Buf{})
 }
 
 func autoBarrier(Shape) pick {

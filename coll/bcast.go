@@ -27,7 +27,10 @@ func (c *Comm) Ibcast(buf datatype.Buffer, root int) (*Request, error) {
 }
 
 func (c *Comm) bcast(bufArg *datatype.Buffer, root int) *invocation {
-	v := c.invoke(Bcast.family)
+	v, repeats := c.invokeOn(Bcast.family, &unused, bufArg, nil, nil, root)
+	if repeats {
+		return v
+	}
 	data := v.given(bufArg)
 	isRoot := v.rootedAt(root)
 	if v.standsBy(root) {
@@ -52,7 +55,7 @@ func (c *Comm) bcast(bufArg *datatype.Buffer, root int) *invocation {
 func autoBcast(s Shape) pick {
 	switch {
 	case s.Ranks <= 2:
-		return pick{name: "binomial", why: "with so few ranks there is nobody to share the sending"}
+		return pick{name: "basic-linear", why: "with so few ranks there is nobody to share the sending"}
 	case s.Bytes() < 32<<10:
 		return pick{name: "binomial", why: "the data is short, and it takes the fewest rounds"}
 	case s.Ranks <= fewRanks && s.Bytes() < 256<<10:

@@ -11,9 +11,9 @@ func bcastDown(c *Call, segments Blocks, t *tree) {
 		c.Phase("Segments follow each other down: a rank passes each to its children while it awaits the next.")
 	}
 	sends := c.pendings(len(t.children))
-	arriving := c.Irecv(segments.At(0), t.parent)
+	c.Recv(segments.At(0), t.parent)
 	for i := range segments.Count() {
-		c.Wait(arriving)
+		var arriving *Pending
 		if i+1 < segments.Count() {
 			arriving = c.Irecv(segments.At(i+1), t.parent)
 		}
@@ -21,6 +21,7 @@ func bcastDown(c *Call, segments Blocks, t *tree) {
 			sends = append(sends, c.Isend(segments.At(i), child))
 		}
 		c.Wait(sends...)
+		c.Wait(arriving)
 		sends = sends[:0]
 	}
 }

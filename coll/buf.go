@@ -26,10 +26,19 @@ func (b Buf) Len() int { return b.n }
 // Slice returns the units from lo up to hi.
 func (b Buf) Slice(lo, hi int) Buf {
 	if lo < 0 || hi < lo || hi > b.n {
-		panic(fmt.Sprintf("coll: slice [%d:%d] of a buffer of %d units", lo, hi, b.n))
+		panic(outside{"slice [%d:%d] of a buffer of %d units", lo, hi, b.n})
 	}
 	return Buf{b.region, b.lo + lo, hi - lo}
 }
+
+// outside is the panic of a range out of bounds. It is formatted late, so that the
+// methods that check can be inlined.
+type outside struct {
+	format         string
+	lo, hi, length int
+}
+
+func (o outside) Error() string { return "coll: " + fmt.Sprintf(o.format, o.lo, o.hi, o.length) }
 
 // Split cuts b into n blocks whose lengths differ by at most one, longer first.
 func (b Buf) Split(n int) Blocks { return Blocks{Buf: b, count: n, size: b.n / n, longer: b.n % n} }
@@ -101,6 +110,7 @@ func (b Buf) span() trace.Span {
 
 // Blocks is a buffer cut into consecutive blocks. The blocks of a v form are
 // consecutive here too, wherever the caller's displacements put them in memory.
+// Its methods take a pointer only because copying it costs as much as they do.
 type Blocks struct {
 	Buf
 	count, size, longer int
@@ -108,20 +118,21 @@ type Blocks struct {
 }
 
 // Count is the number of blocks.
-func (b Blocks) Count() int { return b.count }
+func (b *Blocks) Count() int { return b.count }
 
 // At returns block i.
-func (b Blocks) At(i int) Buf { return b.Span(i, i+1) }
+func (b *Blocks) At(i int) Buf { return b.Span(i, i+1) }
 
 // Span returns the blocks from lo up to hi, as one buffer.
-func (b Blocks) Span(lo, hi int) Buf {
+func (b *Blocks) Span(lo, hi int) Buf {
 	if lo < 0 || hi < lo || hi > b.count {
-		panic(fmt.Sprintf("coll: blocks [%d:%d] of %d", lo, hi, b.count))
+		panic(outside{"blocks [%d:%d] of %d", lo, hi, b.count})
 	}
-	return b.Slice(b.start(lo), b.start(hi))
+	start := b.start(lo)
+	return Buf{b.region, b.lo + start, b.start(hi) - start}
 }
 
-func (b Blocks) start(i int) int {
+func (b *Blocks) start(i int) int {
 	if b.starts != nil {
 		return b.starts[i]
 	}

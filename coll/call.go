@@ -127,12 +127,14 @@ func (c *Call) ScratchUnits(name string, units int) Buf {
 
 // Segments cuts buf into pieces of Settings.SegmentBytes, rounded down to whole
 // units, or into one piece if that is 0.
-func (c *Call) Segments(buf Buf) Blocks {
-	if c.Settings.SegmentBytes == 0 {
-		return buf.Chunks(min(buf.Len(), 1), buf.Len())
+func (c *Call) Segments(buf Buf) (segments Blocks) {
+	count, size := min(buf.n, 1), buf.n
+	if c.Settings.SegmentBytes != 0 {
+		size = segmentUnits(c.Settings.SegmentBytes, buf.n, c.unit)
+		count = (buf.n + size - 1) / size
 	}
-	size := segmentUnits(c.Settings.SegmentBytes, buf.Len(), c.unit)
-	return buf.Chunks((buf.Len()+size-1)/size, size)
+	segments.Buf, segments.count, segments.size = buf, count, size // a literal would be built elsewhere and copied
+	return segments
 }
 
 func segmentUnits(segmentBytes, units, unitBytes int) int {
@@ -167,7 +169,11 @@ func (c *Call) Reduce(op Op, dst, left, right Buf) {
 		return
 	}
 	started := c.now()
-	c.must(op.reducer.Apply(dst.data(), left.data(), right.data()))
+	if d, l, r := dst.run(), left.run(), right.run(); d != nil && l != nil && r != nil {
+		c.must(op.reducer.ApplyPacked(d, l, r))
+	} else {
+		c.must(op.reducer.Apply(dst.data(), left.data(), right.data()))
+	}
 	c.task.Compute(dst.n * c.unit)
 	if c.recorder != nil && c.recorder.KeepsEvents() {
 		c.recordLocal(trace.Reduce, c.site(), started, dst, left, right)
@@ -210,7 +216,13 @@ func (c *Call) peer(rank int) int {
 // ahead is the rank so many places further round the ring of ranks, or back if
 // places is negative.
 func (c *Call) ahead(places int) int {
-	rank := (c.Rank + places) % c.Size
+	rank := c.Rank + places
+	if rank >= 2*c.Size || rank < -c.Size { // dividing is slow, and seldom needed
+		rank %= c.Size
+	}
+	if rank >= c.Size {
+		rank -= c.Size
+	}
 	if rank < 0 {
 		rank += c.Size
 	}

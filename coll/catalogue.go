@@ -17,6 +17,7 @@ type Collective[F any] struct{ family *family }
 // family is a collective's algorithms, and the rule by which auto picks one.
 type family struct {
 	name       string
+	number     int
 	algorithms []*algorithm // sorted by name
 	system     *algorithm   // the MPI library's own, if it has one
 	auto       func(Shape) pick
@@ -46,7 +47,7 @@ func newCollective[F any](name string, files embed.FS, auto func(Shape) pick) Co
 		text, _ := files.ReadFile(file.Name())
 		sources[path.Join(path.Dir(here), file.Name())] = string(text)
 	}
-	families[name] = &family{name: name, auto: auto}
+	families[name] = &family{name: name, number: len(families), auto: auto}
 	return Collective[F]{families[name]}
 }
 

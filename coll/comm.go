@@ -23,14 +23,16 @@ type Comm struct {
 // process is what all of one rank's communicators share.
 type process struct {
 	runner
-	unfenced int // operations that wait in windows' queues
-	idle     []*invocation
-	choices  recentChoices
+	unfenced   int // operations that wait in windows' queues
+	idle       []*invocation
+	repeatable []*invocation // by the family's number
+	choices    recentChoices
 }
 
 // runner is the task that runs some code of a rank, and how that is watched.
 type runner struct {
 	task       transport.Task
+	express    transport.Express   // task again, unless it is none or lines are wanted
 	recorder   *trace.RankRecorder // nil unless tracing
 	keepsSites bool
 	stuck      *stuckLines

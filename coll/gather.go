@@ -41,7 +41,10 @@ func (c *Comm) Igatherv(send, recv datatype.Buffer, layout Layout, root int) (*R
 }
 
 func (c *Comm) gather(of Collective[GatherFunc], sendArg, recvArg *datatype.Buffer, layout *Layout, root int) *invocation {
-	v := c.invoke(of.family)
+	v, repeats := c.invokeOn(of.family, sendArg, recvArg, layout, nil, root)
+	if repeats {
+		return v
+	}
 	send, recv := v.given(sendArg), v.given(recvArg)
 	var sbuf Buf
 	var rbuf Blocks

@@ -17,7 +17,8 @@ func init() {
 // gatherLinearSync has the root wait for only the first segment of a block before
 // it calls on the next rank, so that the call travels while the rest arrives.
 func gatherLinearSync(c *Call, sbuf Buf, rbuf Blocks, root int) {
-	cut := c.Segments(sbuf).At(0).Len()
+	segments := c.Segments(sbuf)
+	cut := segments.At(0).Len()
 	if c.Rank != root {
 		c.Phase("The rank that was called on sends the first segment of its block.")
 		c.Recv(Buf{}, root)

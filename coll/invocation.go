@@ -27,19 +27,27 @@ type invocation struct {
 	refusal   error
 	empty     bool // no rank has any data, so there is nothing to run
 
+	asked      asked // the zero value unless the call may be repeated
 	algorithm  *algorithm
 	sbuf, rbuf Blocks
 	fence      func(fenceFunc, *Call) // passes a window's arguments
 }
 
 func (c *Comm) invoke(f *family) *invocation {
-	g := c.group
 	var v *invocation
-	if last := len(g.idle) - 1; last >= 0 {
+	if g, last := c.group, len(c.group.idle)-1; last >= 0 {
 		v, g.idle = g.idle[last], g.idle[:last]
-	} else {
+	}
+	return c.begin(v, f)
+}
+
+// begin readies v, or a new invocation if that is nil, for a call's arguments.
+func (c *Comm) begin(v *invocation, f *family) *invocation {
+	g := c.group
+	if v == nil {
 		v = &invocation{arguments: make([]argument, 0, 2)}
 	}
+	v.arguments = v.arguments[:0]
 	c.prepare(&v.call, &v.activity)
 	v.comm, v.family, v.root, v.element, v.refusal, v.empty = c, f, -1, nil, nil, false
 	v.shape = dataShape{UnitBytes: 1, Commutative: true}
@@ -55,12 +63,16 @@ func (c *Comm) invoke(f *family) *invocation {
 
 // release lets go of the caller's memory, and keeps the rest for another call.
 func (v *invocation) release() {
+	if v.asked.comm != nil {
+		v.comm.group.repeatable[v.family.number] = v
+		return
+	}
 	for i := range v.arguments {
 		v.arguments[i].region.letGo()
 	}
 	v.activity.sending.forget()
 	v.activity.receiving.forget()
-	v.arguments, v.fence = v.arguments[:0], nil
+	v.fence = nil
 	v.comm.group.idle = append(v.comm.group.idle, v)
 }
 
@@ -132,6 +144,8 @@ func (v *invocation) run() (err error) {
 	}
 	if open := v.activity.open; open > 0 {
 		v.call.failf("%s %s returned without waiting for %d of its transfers", v.family.name, v.algorithm.Name, open)
+	} else if open < 0 {
+		v.call.failf(waitsTwice)
 	}
 	return nil
 }
@@ -181,7 +195,7 @@ func (v *invocation) start() (*Request, error) {
 	}
 	caller := v.call.task
 	return &Request{task: caller, recorder: v.call.recorder, finish: v.release, transfer: caller.Go(func(task transport.Task) error {
-		v.call.task = task
+		v.call.task, v.call.express = task, nil
 		return v.run()
 	})}, nil
 }

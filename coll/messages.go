@@ -38,6 +38,9 @@ type Pending struct {
 	reusable bool // it came from the workspace
 }
 
+// alreadySent stands for every send that was over as it began.
+var alreadySent = new(Pending)
+
 // forget lets go of the memory of a finished transfer.
 func (p *Pending) forget() {
 	p.transfer.Run = nil
@@ -47,17 +50,27 @@ func (p *Pending) forget() {
 
 // Send sends buf, and returns once buf may be changed.
 func (c *Call) Send(buf Buf, to int, flags ...Flag) {
-	c.Wait(c.send(&c.sending, c.site(), buf, to, flags))
+	if to != Nobody && !c.sentAtOnce(buf, to, flags) {
+		c.Wait(c.send(&c.sending, c.site(), buf, to, flags))
+	}
 }
 
 // Recv receives a message exactly as long as buf.
 func (c *Call) Recv(buf Buf, from int, flags ...Flag) {
-	c.Wait(c.recv(&c.receiving, c.site(), buf, from, flags))
+	if from != Nobody && !c.receivedAtOnce(buf, from, flags) {
+		c.Wait(c.recv(&c.receiving, c.site(), buf, from, flags))
+	}
 }
 
 // Sendrecv sends out and receives in at the same time, so that ranks which all
 // do so can't deadlock. The two buffers must not overlap.
 func (c *Call) Sendrecv(out Buf, to int, in Buf, from int, flags ...Flag) {
+	sent := c.sentAtOnce(out, to, flags)
+	if sent && c.receivedAtOnce(in, from, flags) {
+		return
+	} else if sent {
+		to = Nobody
+	}
 	site := c.site()
 	sending := c.send(&c.sending, site, out, to, flags) // first, so that it travels while the receive is posted
 	c.Wait(c.recv(&c.receiving, site, in, from, flags), sending)
@@ -66,12 +79,20 @@ func (c *Call) Sendrecv(out Buf, to int, in Buf, from int, flags ...Flag) {
 // RecvReduce receives a message and sets dst = left ⊕ right, where one of left
 // and right is [Arrived].
 func (c *Call) RecvReduce(from int, op Op, dst, left, right Buf, flags ...Flag) {
-	c.Wait(c.recvReduce(&c.receiving, c.site(), from, op, dst, left, right, false, flags))
+	if !c.reducedAtOnce(from, &op, dst, left, right, flags) {
+		c.Wait(c.recvReduce(&c.receiving, c.site(), from, op, dst, left, right, false, flags))
+	}
 }
 
 // SendrecvReduce is Sendrecv whose receive is a RecvReduce. Here out may overlap
 // dst: what is sent is the value from before.
 func (c *Call) SendrecvReduce(out Buf, to, from int, op Op, dst, left, right Buf, flags ...Flag) {
+	sent := c.sentAtOnce(out, to, flags)
+	if sent && c.reducedAtOnce(from, &op, dst, left, right, flags) {
+		return
+	} else if sent {
+		to = Nobody
+	}
 	site := c.site()
 	sending := c.send(&c.sending, site, out, to, flags)
 	inUse := sending != nil && !sending.transfer.Buffered && out.overlaps(dst)
@@ -82,6 +103,10 @@ func (c *Call) SendrecvReduce(out Buf, to, from int, op Op, dst, left, right Buf
 func (c *Call) Isend(buf Buf, to int, flags ...Flag) *Pending {
 	if to == Nobody {
 		return nil
+	}
+	if c.sentAtOnce(buf, to, flags) {
+		c.open++
+		return alreadySent
 	}
 	return c.send(c.newPending(), c.site(), buf, to, flags)
 }
@@ -97,7 +122,9 @@ func (c *Call) Irecv(buf Buf, from int, flags ...Flag) *Pending {
 // Wait waits for each of pending in turn.
 func (c *Call) Wait(pending ...*Pending) {
 	for _, p := range pending {
-		if p != nil {
+		if p == alreadySent {
+			c.open--
+		} else if p != nil {
 			c.waiting = append(c.waiting[:0], c.inFlight(p))
 			c.await()
 			c.finish(p)
@@ -109,8 +136,12 @@ func (c *Call) Wait(pending ...*Pending) {
 // returns its index. If all are nil it returns -1.
 func (c *Call) WaitAny(pending []*Pending) int {
 	c.waiting = c.waiting[:0]
-	for _, p := range pending {
-		if p != nil {
+	for i, p := range pending {
+		if p == alreadySent {
+			c.Wait(p)
+			pending[i] = nil
+			return i
+		} else if p != nil {
 			c.waiting = append(c.waiting, c.inFlight(p))
 		}
 	}
@@ -124,9 +155,11 @@ func (c *Call) WaitAny(pending []*Pending) int {
 	return i
 }
 
+const waitsTwice = "the algorithm waits twice for one transfer"
+
 func (c *Call) inFlight(p *Pending) *transport.Transfer {
 	if p.done {
-		c.failf("the algorithm waits twice for one transfer")
+		c.failf(waitsTwice)
 	}
 	return &p.transfer
 }

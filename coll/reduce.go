@@ -29,7 +29,10 @@ func (c *Comm) Ireduce(send, recv datatype.Buffer, op *datatype.Op, root int) (*
 }
 
 func (c *Comm) reduce(sendArg, recvArg *datatype.Buffer, op *datatype.Op, root int) *invocation {
-	v := c.invoke(Reduce.family)
+	v, repeats := c.invokeOn(Reduce.family, sendArg, recvArg, nil, op, root)
+	if repeats {
+		return v
+	}
 	send, recv := v.given(sendArg), v.given(recvArg)
 	var sbuf, rbuf Buf
 	switch isRoot := v.rootedAt(root); {
@@ -62,6 +65,8 @@ func autoReduce(s Shape) pick {
 	const fillsTheLine = "the data is long enough to keep every rank in a line busy"
 	perRank := s.Bytes() / s.Ranks
 	switch {
+	case s.Ranks <= 2 && s.Bytes() <= 4<<10:
+		return pick{name: "linear", why: "with so few ranks and so little data, a tree is only overhead"}
 	case s.Ranks <= 2:
 		return pick{name: "binomial", why: "with so few ranks it takes at most one round, and no scratch"}
 	case s.Bytes() < 16<<10:

@@ -42,7 +42,10 @@ func (c *Comm) IreduceScatter(send, recv datatype.Buffer, counts []int, op *data
 }
 
 func (c *Comm) reduceScatter(of Collective[ReduceScatterFunc], sendArg, recvArg *datatype.Buffer, layout *Layout, op *datatype.Op) *invocation {
-	v := c.invoke(of.family)
+	v, repeats := c.invokeOn(of.family, sendArg, recvArg, layout, op, 0)
+	if repeats {
+		return v
+	}
 	send, recv := v.given(sendArg), v.given(recvArg)
 	v.reduces(op, send.orIfInPlace(recv))
 	var sbuf Blocks

@@ -47,7 +47,7 @@ func (r *region) overlaps(other *region) bool {
 
 // is reports whether r is the very data of buf.
 func (r *region) is(buf Buf) bool {
-	if run := buf.run(); r.run != nil && run != nil {
+	if run := buf.run(); r.run != nil && len(run) > 0 {
 		return address(run) == address(r.run) && len(run) == r.length
 	}
 	return r.data.Same(buf.data())

@@ -66,6 +66,10 @@ func run(ctx context.Context, ranks int, main func(*Comm) error, config launch.C
 	stuck := new(stuckLines)
 	failure := world.Run(ctx, func(task transport.Task) error {
 		self := &process{runner: runner{task: task, keepsSites: config.Simulated != nil || config.Recorder != nil, stuck: stuck}}
+		self.repeatable = make([]*invocation, len(families))
+		if !self.keepsSites {
+			self.express, _ = task.(transport.Express)
+		}
 		if locator, ok := task.(transport.Locator); ok {
 			locator.LocateWith(waitingLine)
 		}

@@ -39,7 +39,10 @@ func (c *Comm) Iexscan(send, recv datatype.Buffer, op *datatype.Op) (*Request, e
 }
 
 func (c *Comm) exscan(sendArg, recvArg *datatype.Buffer, op *datatype.Op) *invocation {
-	v := c.invoke(Exscan.family)
+	v, repeats := c.invokeOn(Exscan.family, sendArg, recvArg, nil, op, 0)
+	if repeats {
+		return v
+	}
 	send, recv := v.given(sendArg), v.given(recvArg)
 	if c.Rank() == 0 {
 		send = send.orIfInPlace(recv)

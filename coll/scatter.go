@@ -41,7 +41,10 @@ func (c *Comm) Iscatterv(send datatype.Buffer, layout Layout, recv datatype.Buff
 }
 
 func (c *Comm) scatter(of Collective[ScatterFunc], sendArg *datatype.Buffer, layout *Layout, recvArg *datatype.Buffer, root int) *invocation {
-	v := c.invoke(of.family)
+	v, repeats := c.invokeOn(of.family, sendArg, recvArg, layout, nil, root)
+	if repeats {
+		return v
+	}
 	send, recv := v.given(sendArg), v.given(recvArg)
 	var sbuf Blocks
 	var rbuf Buf

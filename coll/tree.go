@@ -50,10 +50,13 @@ type treeKey struct {
 
 // tree returns this rank's part of a shape whose top is at the given rank.
 func (c *Call) tree(shape treeShape, top int) *tree {
-	cache, key := c.trees, treeKey{shape, top, c.Rank, c.Size}
-	if t := cache.latest.Load(); t != nil && t.key == key {
+	if t := c.trees.latest.Load(); t != nil && t.top == top && t.key.shape == shape && t.key.rank == c.Rank && t.key.size == c.Size {
 		return t
 	}
+	return c.trees.find(treeKey{shape, top, c.Rank, c.Size})
+}
+
+func (cache *treeCache) find(key treeKey) *tree {
 	cache.mu.Lock()
 	defer cache.mu.Unlock()
 	t, known := cache.trees[key]

@@ -95,13 +95,13 @@ func (r Reducer) accumulate(target, origin Buffer) error {
 		t, o := lockstep(&into, &from)
 		to, at := target.origin+t.offset, origin.origin+o.offset
 		if fold != nil && t.size <= longestFolded*r.operand {
-			fold(r.op.code, checkedRuns(target.mem, to, t.stride, t.size, t.count),
-				checkedRuns(origin.mem, at, o.stride, o.size, o.count), t.size, t.count)
+			fold(r.op.code, checkedRuns(target.mem.bytes(), to, t.stride, t.size, t.count),
+				checkedRuns(origin.mem.bytes(), at, o.stride, o.size, o.count), t.size, t.count)
 			continue
 		}
 		for range t.count {
-			run := target.mem[to : to+t.size]
-			r.kernel(run, run, origin.mem[at:at+t.size])
+			run := target.mem.bytes()[to : to+t.size]
+			r.kernel(run, run, origin.mem.bytes()[at:at+t.size])
 			to, at = to+t.stride, at+o.stride
 		}
 	}

@@ -4,18 +4,30 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"unsafe"
 )
 
 // A Buffer is a number of elements of a type laid over memory, or a range of
 // their packed data. Like a slice, it is a small value that refers to its
-// memory. The zero Buffer is empty and has a nil type.
+// memory. The zero Buffer is empty and has a nil type. Buffers that are == are
+// interchangeable; [Buffer.Same] also knows the same data under other descriptions.
 type Buffer struct {
-	mem    []byte
+	mem    memory
 	t      *Type
 	origin int
 	count  int
 	lo, hi int // the range of the packed data
 }
+
+// memory is a []byte that can be compared.
+type memory struct {
+	first  *byte
+	length int
+}
+
+func memoryOf(bytes []byte) memory { return memory{unsafe.SliceData(bytes), len(bytes)} }
+
+func (m memory) bytes() []byte { return unsafe.Slice(m.first, m.length) }
 
 // NewBuffer lays count elements of t over mem, with their origin at byte
 // origin. All the data must lie within mem; the origin itself need not.
@@ -36,7 +48,7 @@ func NewBuffer(mem []byte, origin int, t *Type, count int) (Buffer, error) {
 		return Buffer{}, fmt.Errorf("the buffer is too short for its layout: it has %d bytes, and %d × %s needs %d",
 			len(mem), count, t.brief(), touched.hi)
 	}
-	return Buffer{mem: mem, t: t, origin: origin, count: count, hi: count * t.size}, nil
+	return Buffer{mem: memoryOf(mem), t: t, origin: origin, count: count, hi: count * t.size}, nil
 }
 
 // Alloc returns count elements of t in new, zeroed memory that is exactly as
@@ -65,7 +77,7 @@ func (b Buffer) Len() int { return b.hi - b.lo }
 
 // Memory returns all the memory under b, whatever its range, and the offset in
 // it of the first element's origin, which may lie outside it.
-func (b Buffer) Memory() (mem []byte, origin int) { return b.mem, b.origin }
+func (b Buffer) Memory() (mem []byte, origin int) { return b.mem.bytes(), b.origin }
 
 // Range returns the bytes [lo, hi) of b's packed data, in the same memory.
 // Whatever part of that range lies outside b is left out.
@@ -96,11 +108,11 @@ func (b *Buffer) bytes() ([]byte, bool) {
 // denseBytes returns the data of a buffer that is not empty and has a dense type.
 func (b *Buffer) denseBytes() []byte {
 	first := b.origin + b.t.trueBounds.lo
-	return b.mem[first+b.lo : first+b.hi : first+b.hi]
+	return b.mem.bytes()[first+b.lo : first+b.hi : first+b.hi]
 }
 
 // denseStart returns the first of the denseBytes.
-func (b *Buffer) denseStart() *byte { return &b.mem[b.origin+b.t.trueBounds.lo+b.lo] }
+func (b *Buffer) denseStart() *byte { return &b.mem.bytes()[b.origin+b.t.trueBounds.lo+b.lo] }
 
 func (b *Buffer) soleRun() ([]byte, bool) {
 	c := b.Cursor()
@@ -109,5 +121,5 @@ func (b *Buffer) soleRun() ([]byte, bool) {
 		return nil, false
 	}
 	first := b.origin + run.Offset
-	return b.mem[first : first+run.Len : first+run.Len], true
+	return b.mem.bytes()[first : first+run.Len : first+run.Len], true
 }

@@ -107,7 +107,7 @@ func deriveStruct(goType reflect.Type, path string) (*Type, error) {
 // Of returns the buffer whose memory is slice. A []byte has the type [Uint8].
 func Of[T Number](slice []T) Buffer {
 	mem := bytesOf(slice)
-	return Buffer{mem: mem, t: primitiveOfKind[reflect.TypeFor[T]().Kind()], count: len(slice), hi: len(mem)}
+	return Buffer{mem: memoryOf(mem), t: primitiveOfKind[reflect.TypeFor[T]().Kind()], count: len(slice), hi: len(mem)}
 }
 
 // OfStructs is [Of] for any element type that [For] accepts.

@@ -25,7 +25,7 @@ func (b Buffer) Same(other Buffer) bool {
 }
 
 func (b Buffer) sharesLayout(other Buffer) bool {
-	return b.t == other.t && address(b.mem)+uintptr(b.origin) == address(other.mem)+uintptr(other.origin)
+	return b.t == other.t && address(b.mem.bytes())+uintptr(b.origin) == address(other.mem.bytes())+uintptr(other.origin)
 }
 
 // Overlaps reports whether any byte of memory holds data of both b and other.
@@ -36,7 +36,7 @@ func (b Buffer) Overlaps(other Buffer) bool {
 	}
 	mine, contiguous := b.footprint()
 	theirs, alsoContiguous := other.footprint()
-	toMine := int(address(other.mem) - address(b.mem))
+	toMine := int(address(other.mem.bytes()) - address(b.mem.bytes()))
 	shared := interval{max(mine.lo, theirs.lo+toMine), min(mine.hi, theirs.hi+toMine)}
 	switch {
 	case shared.lo >= shared.hi:
@@ -68,7 +68,7 @@ func (b Buffer) whole() Buffer {
 // footprint returns offsets in b.mem that enclose b's data, and whether the data fills them.
 func (b Buffer) footprint() (interval, bool) {
 	if run, ok := b.Bytes(); ok {
-		first := int(address(run) - address(b.mem))
+		first := int(address(run) - address(b.mem.bytes()))
 		return interval{first, first + len(run)}, true
 	}
 	span, gap, _ := b.t.Span(b.count) // checked when b was made

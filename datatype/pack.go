@@ -52,7 +52,7 @@ func copyScattered(dst, src *Buffer) {
 	to, from := dst.Cursor(), src.Cursor()
 	for to.Remaining() > 0 {
 		d, s := lockstep(&to, &from)
-		copyStrided(dst.mem, dst.origin+d.offset, d.stride, src.mem, src.origin+s.offset, s.stride, d.size, d.count)
+		copyStrided(dst.mem.bytes(), dst.origin+d.offset, d.stride, src.mem.bytes(), src.origin+s.offset, s.stride, d.size, d.count)
 		if d.size*d.count < worthAStep && to.Remaining() > worthAStep {
 			var chunk [chunkBytes]byte
 			pos, n := to.Position(), min(to.Remaining(), len(chunk))
@@ -85,7 +85,7 @@ func (b Buffer) transfer(packed []byte, way direction) {
 		}
 		return
 	}
-	m := mover{b.mem, b.origin, packed, way}
+	m := mover{b.mem.bytes(), b.origin, packed, way}
 	c := b.Cursor()
 	for c.Remaining() > 0 {
 		if items := c.smallItems(); items > 1 {

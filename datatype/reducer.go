@@ -41,6 +41,15 @@ func (r Reducer) Apply(dst, left, right Buffer) error {
 	return r.applyToAny(&dst, &left, &right)
 }
 
+// ApplyPacked is Apply on three runs of packed data.
+func (r *Reducer) ApplyPacked(dst, left, right []byte) error {
+	if n := len(dst); r.loop != nil && n > 0 && n <= pieceBytes && n&(r.operand-1) == 0 && len(left) == n && len(right) == n {
+		r.loop(&dst[0], &left[0], &right[0], n, false)
+		return nil
+	}
+	return r.Apply(Of(dst), Of(left), Of(right))
+}
+
 func (r Reducer) applyToAny(dst, left, right *Buffer) error {
 	n := dst.hi - dst.lo
 	switch {

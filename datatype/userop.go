@@ -52,7 +52,7 @@ func OpFor[T any](name string, commutative bool, combine func(dst, left, right [
 			*held = make([]T, 3*n)
 		}
 		d, l, r := (*held)[:n:n], (*held)[n:2*n:2*n], (*held)[2*n:3*n:3*n]
-		over := func(values []T) Buffer { return Buffer{mem: bytesOf(values), t: t, count: n, hi: len(dst)} }
+		over := func(values []T) Buffer { return Buffer{mem: memoryOf(bytesOf(values)), t: t, count: n, hi: len(dst)} }
 		over(l).transfer(left, unpacking)
 		over(r).transfer(right, unpacking)
 		combine(d, l, r)

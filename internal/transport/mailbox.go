@@ -45,6 +45,9 @@ func (b *Mailbox[M]) Post(receive *Transfer) (M, bool) {
 	return message, found
 }
 
+// Empty reports whether no message and no receive is held.
+func (b *Mailbox[M]) Empty() bool { return b.receives.empty() && b.messages.empty() }
+
 // Stray returns a message that is still held. It chooses by sender and key, so
 // that the choice doesn't depend on the schedule.
 func (b *Mailbox[M]) Stray() (message M, found bool) {
@@ -96,6 +99,8 @@ type routed[T any] struct {
 }
 
 const mostSearched = 16
+
+func (qs *queues[T]) empty() bool { return len(qs.few) == 0 && len(qs.many) == 0 }
 
 func (qs *queues[T]) push(r route, item T) {
 	if len(qs.many) == 0 && len(qs.few) < mostSearched {

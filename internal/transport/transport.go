@@ -48,3 +48,15 @@ type Locator interface {
 	// LocateWith gives the rank a function for a long wait to call, to learn its line.
 	LocateWith(func() Site)
 }
+
+// Express is a Task with a quicker way for short messages that need no stamp or
+// site. Either end may go by an ordinary transfer instead, as it must if refused.
+type Express interface {
+	// SendNow sends a copy of data and reports true, or does nothing.
+	SendNow(to int, key *Key, data []byte) bool
+	// Next returns the message that a receive would match, if it has this length
+	// and is the next to reach the rank, and that soon. Done must then follow,
+	// before any other call, and ends the loan of its memory.
+	Next(from int, key *Key, length int) ([]byte, bool)
+	Done()
+}

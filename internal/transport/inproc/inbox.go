@@ -11,7 +11,7 @@ import (
 type letterKind uint8
 
 const (
-	inline   letterKind = iota // a message, whose data is in the letter
+	inline   letterKind = iota // a message, whose data is in the letter or its annex
 	enclosed                   // a message, whose data the parcel has
 	helpCopy                   // to a lender: the parcel's loan is being copied in chunks
 	returned                   // to a lender: the parcel's loan is over
@@ -24,7 +24,7 @@ const inlineBytes = 80
 type heading struct {
 	from   int32
 	kind   letterKind
-	length uint8 // of inline data
+	length uint16 // of inline data
 	key    transport.Key
 	parcel *parcel
 }
@@ -39,10 +39,17 @@ type slot struct {
 	letter
 }
 
+// annex holds what is too long for its slot. Unlike a parcel, it is found and freed
+// without reading a line that the other core wrote. It is not a power of two long,
+// or all would compete for a few sets of the cache.
+type annex [eagerBytes + 9*128]byte
+
 // inbox is a queue that any rank writes and one reads. Letters from one writer
 // stay in order. It takes no lock unless its ring of slots is full.
 type inbox struct {
-	slots       []slot // a power of two of them
+	slots       []slot  // a power of two of them
+	annexes     []annex // one for each slot, or none
+	room        int     // the most data that a letter in the ring can bring
 	overflowing atomic.Bool
 
 	_     padding
@@ -77,7 +84,29 @@ func newSlots(ranks int) iter.Seq2[int, []slot] {
 	}
 }
 
+// open gives the inbox its ring, and annexes if time counts for more than memory.
+func (b *inbox) open(slots []slot, annexed bool) {
+	b.slots, b.room = slots, inlineBytes
+	if annexed {
+		b.annexes, b.room = make([]annex, len(slots)), eagerBytes
+	}
+}
+
+// put takes at most inlineBytes of data.
 func (b *inbox) put(h *heading, data []byte) {
+	if b.putInRing(h.from, h.kind, &h.key, h.parcel, data) {
+		return
+	}
+	l := letter{heading: *h}
+	l.length = uint16(copy(l.data[:], data))
+	b.mu.Lock()
+	b.overflow = append(b.overflow, l)
+	b.overflowing.Store(true)
+	b.mu.Unlock()
+}
+
+// putInRing takes at most b.room bytes of data, and reports whether a slot was free.
+func (b *inbox) putInRing(from int32, kind letterKind, key *transport.Key, p *parcel, data []byte) bool {
 	for !b.overflowing.Load() {
 		place := b.tail.Load()
 		if place >= b.limit.Load() {
@@ -88,19 +117,28 @@ func (b *inbox) put(h *heading, data []byte) {
 		}
 		if b.tail.CompareAndSwap(place, place+1) {
 			s := b.slot(place)
-			s.heading = *h
-			copy(s.data[:], data)
+			if len(data) > inlineBytes {
+				copy(b.annex(place)[:], data)
+			} else {
+				copy(s.data[:], data)
+			}
+			s.from, s.kind, s.length, s.key, s.parcel = from, kind, uint16(len(data)), *key, p
 			s.turn.Store(place + 1)
-			return
+			return true
 		}
 	}
-	l := letter{heading: *h}
-	copy(l.data[:], data)
-	b.mu.Lock()
-	b.overflow = append(b.overflow, l)
-	b.overflowing.Store(true)
-	b.mu.Unlock()
+	return false
 }
+
+// data returns what l, the oldest letter, brings.
+func (b *inbox) data(l *letter) []byte {
+	if l.length > inlineBytes {
+		return b.annex(b.head.Load())[:l.length]
+	}
+	return l.data[:l.length]
+}
+
+func (b *inbox) annex(place uint64) *annex { return &b.annexes[place&uint64(len(b.slots)-1)] }
 
 func (b *inbox) slot(place uint64) *slot { return &b.slots[place&uint64(len(b.slots)-1)] }
 

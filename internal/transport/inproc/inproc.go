@@ -47,7 +47,8 @@ func (w *world) Run(ctx context.Context, main func(transport.Task) error) error 
 	w.spins = w.size <= min(runtime.GOMAXPROCS(0), runtime.NumCPU())
 	for number, slots := range newSlots(w.size) {
 		r := &w.ranks[number]
-		r.world, r.ledger, r.inbox.slots = w, transport.Ledger{Rank: number, Size: w.size}, slots
+		r.world, r.ledger = w, transport.Ledger{Rank: number, Size: w.size}
+		r.inbox.open(slots, w.spins)
 	}
 	// Counted now, so that the world never looks idle before its ranks start.
 	w.live.Store(int64(w.size))

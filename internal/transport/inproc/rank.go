@@ -19,15 +19,21 @@ type rank struct {
 	// while there are several of them, and to fall asleep.
 	mu       sync.Mutex
 	ledger   transport.Ledger
-	mailbox  transport.Mailbox[*letter]
-	blanks   []*letter // for the mailbox to use again
-	matched  []match   // long messages, left until a wait so that they delay no send
+	mailbox  transport.Mailbox[*early]
+	blanks   []*early // for the mailbox to use again
+	matched  []match  // long messages, left until a wait so that they delay no send
 	parcels  parcels
 	sleepers []*task
 	started  int // tasks besides the first
 	children int // those of them that have not returned
 	staging  [inlineBytes]byte
 	_        padding
+}
+
+// early is a message that came before its receive.
+type early struct {
+	heading
+	data []byte
 }
 
 type match struct {
@@ -74,7 +80,7 @@ func (r *rank) send(send *transport.Transfer) error {
 			data = room[:length]
 		}
 	}
-	h.length, send.Buffered = uint8(len(data)), true
+	send.Buffered = true
 	r.post(send.Peer, &h, data)
 	r.complete(send)
 	return nil
@@ -88,18 +94,19 @@ func (r *rank) recv(receive *transport.Transfer) {
 	if l.parcel != nil && l.parcel.send != nil {
 		r.matched = append(r.matched, match{l.heading, receive})
 	} else {
-		r.deliver(l, receive)
+		r.deliver(&l.heading, l.data, receive)
 	}
 	r.blanks = append(r.blanks, l)
 }
 
-// keep holds a copy of a message that came before its receive.
+// keep holds a copy of the oldest letter, for a receive that is yet to come.
 func (r *rank) keep(l *letter) {
 	if len(r.blanks) == 0 {
-		r.blanks = append(r.blanks, new(letter))
+		r.blanks = append(r.blanks, new(early))
 	}
 	kept := r.blanks[len(r.blanks)-1]
-	r.blanks, *kept = r.blanks[:len(r.blanks)-1], *l
+	r.blanks = r.blanks[:len(r.blanks)-1]
+	kept.heading, kept.data = l.heading, append(kept.data[:0], r.inbox.data(l)...)
 	r.mailbox.Keep(int(l.from), l.key, kept)
 }
 
@@ -132,7 +139,7 @@ func (r *rank) readLetter() bool {
 		r.complete(r.parcels.takeBack(p))
 	default:
 		if receive := r.mailbox.Claim(int(l.from), l.key); receive != nil {
-			r.deliver(l, receive)
+			r.deliver(&l.heading, r.inbox.data(l), receive)
 		} else {
 			r.keep(l)
 		}
@@ -141,10 +148,10 @@ func (r *rank) readLetter() bool {
 	return true
 }
 
-func (r *rank) deliver(l *letter, receive *transport.Transfer) {
+func (r *rank) deliver(l *heading, data []byte, receive *transport.Transfer) {
 	switch p := l.parcel; {
 	case p == nil:
-		r.world.fail(receive.DeliverBytes(r.ledger.Rank, l.data[:l.length], transport.Stamp{}))
+		r.world.fail(receive.DeliverBytes(r.ledger.Rank, data, transport.Stamp{}))
 		r.complete(receive)
 	case p.send == nil:
 		r.world.fail(receive.DeliverBytes(r.ledger.Rank, p.copied, p.stamp))

@@ -13,6 +13,16 @@ const (
 	mostTurns = 8
 )
 
+// stare looks at the next slot without a pause, for about as long as a letter takes
+// from one core to another.
+func (b *inbox) stare() {
+	const looks = 1024
+	head := b.head.Load()
+	turn := &b.slot(head).turn
+	for i := 0; i < looks && turn.Load() != head+1; i++ {
+	}
+}
+
 // watch reports whether a letter came before it was time to sleep.
 func (t *task) watch() bool {
 	inbox := &t.rank.inbox

@@ -11,13 +11,13 @@ import (
 )
 
 type task struct {
-	rank      *rank
-	age       int  // how many tasks of the rank started before it
-	shares    bool // the rank has other tasks, so it must lock
-	asleep    atomic.Bool
-	wakeup    chan struct{}
-	ended     chan struct{}
-	_         padding
+	rank   *rank
+	age    int  // how many tasks of the rank started before it
+	shares bool // the rank has other tasks, so it must lock
+	asleep atomic.Bool
+	wakeup chan struct{}
+	ended  chan struct{}
+	_      padding
 }
 
 func newTask(r *rank, age int) *task {
@@ -217,4 +217,4 @@ func (t *task) Fail(cause error) error {
 
 func (t *task) Compute(int) {}
 
-func (t *task) Now() float64 { return time.Since(t.rank.world.began).Seconds() }
+func (t *task) Now() float64 { return float64(time.Since(t.rank.world.began)) * 1e-9 }

@@ -1,0 +1,40 @@
+package inproc
+
+import "github.com/ranklab/ranklab/internal/transport"
+
+var _ transport.Express = (*task)(nil)
+
+// alone reports whether the rank needs no lock, in a world that is still sound.
+func (t *task) alone() bool { return !t.shares && t.rank.world.failure.Load() == nil }
+
+func (t *task) SendNow(to int, key *transport.Key, data []byte) bool {
+	if !t.alone() {
+		return false
+	}
+	peer := &t.rank.world.ranks[to]
+	if len(data) > peer.inbox.room || !peer.inbox.putInRing(int32(t.Rank()), inline, key, nil, data) {
+		return false
+	}
+	peer.ring()
+	return true
+}
+
+func (t *task) Next(from int, key *transport.Key, length int) ([]byte, bool) {
+	r := t.rank
+	if !t.alone() || length > r.inbox.room || len(r.matched) > 0 || !r.mailbox.Empty() {
+		return nil, false
+	}
+	if r.world.spins {
+		r.inbox.stare()
+	}
+	l := r.inbox.peek()
+	if l == nil && r.world.spins && t.watch() {
+		l = r.inbox.peek()
+	}
+	if l == nil || l.kind != inline || int(l.from) != from || int(l.length) != length || l.key != *key {
+		return nil, false
+	}
+	return r.inbox.data(l), true
+}
+
+func (t *task) Done() { t.rank.inbox.drop() }
