@@ -34,7 +34,10 @@ func TestImportsRunOneWay(t *testing.T) {
 
 func TestTheWASMStaysLightAndBuildsOffline(t *testing.T) {
 	native := dependencies(t, ".")
-	for _, imported := range dependencies(t, "./wasm", "GOOS=js", "GOARCH=wasm") {
+	if slices.Contains(dependencies(t, "./wasm", "GOOS=js", "GOARCH=wasm"), "go.starlark.net/starlark") {
+		t.Error("the main WASM imports Starlark, which only the grader's should")
+	}
+	for _, imported := range dependencies(t, "./wasm/...", "GOOS=js", "GOARCH=wasm") {
 		if slices.Contains([]string{"net", "regexp", "text/template", "github.com/a-h/templ", "github.com/ebitengine/purego", module + "web"}, imported) {
 			t.Errorf("the WASM imports %s, which every visitor would download", imported)
 		}

@@ -23,15 +23,13 @@ type Site struct {
 	native *nativeRunner
 	name   string
 
-	built    chan struct{} // closed once program or buildErr is set
-	program  map[string]*asset
-	buildErr error
+	programs *programs
 }
 
 // New returns a site whose pages can be served at once, while build makes the
 // WASM. Besides this machine's own names and addresses, it answers to name.
 func New(name string, build func() (wasmbuild.Program, error)) *Site {
-	s := &Site{routes: http.NewServeMux(), hub: hub.New(hub.DefaultLimits()), native: newNativeRunner(), name: name, built: make(chan struct{})}
+	s := &Site{routes: http.NewServeMux(), hub: hub.New(hub.DefaultLimits()), native: newNativeRunner(), name: name, programs: buildPrograms(build)}
 	s.routes.Handle("GET /{$}", page(web.Home()))
 	s.routes.Handle("GET /play", page(web.Play()))
 	s.routes.Handle("GET /types", page(web.Types()))
@@ -39,34 +37,19 @@ func New(name string, build func() (wasmbuild.Program, error)) *Site {
 	s.routes.Handle("/native/", s.native)
 	s.routes.Handle("/", templ.Handler(web.NotFound(), templ.WithStatus(http.StatusNotFound)))
 	s.routes.Handle("/relay/", s.hub)
-	s.routes.HandleFunc("GET /healthz", s.health)
-	s.routes.HandleFunc("GET /wasm/{file}", s.serveProgram)
+	s.routes.HandleFunc("GET /healthz", s.programs.health)
+	s.routes.Handle("GET /wasm/{file}", s.programs)
 	s.routes.Handle("GET /static/scene.css", newAsset("scene.css", []byte(scene.Stylesheet)))
 	names, _ := fs.Glob(web.Static, "static/*") // embedded files can always be read
 	for _, name := range names {
 		data, _ := fs.ReadFile(web.Static, name)
 		s.routes.Handle("GET /"+name, newAsset(path.Base(name), data))
 	}
-	go func() {
-		defer close(s.built)
-		program, err := build()
-		s.buildErr, s.program = err, map[string]*asset{
-			"ranklab.wasm": newAsset("ranklab.wasm", program.Module),
-			"wasm_exec.js": newAsset("wasm_exec.js", program.Runtime),
-		}
-	}()
 	return s
 }
 
-// Ready waits until the WASM can be served, or returns why it can't.
-func (s *Site) Ready(ctx context.Context) error {
-	select {
-	case <-s.built:
-		return s.buildErr
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
+// Ready waits until all the WASM can be served, or returns why it can't.
+func (s *Site) Ready(ctx context.Context) error { return s.programs.all.wait(ctx) }
 
 // Close ends the relay's rooms.
 func (s *Site) Close() { s.hub.Close() }
@@ -78,28 +61,4 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	s.routes.ServeHTTP(w, r)
-}
-
-func (s *Site) health(w http.ResponseWriter, _ *http.Request) {
-	w.Header().Set("Cache-Control", "no-store")
-	select {
-	case <-s.built:
-		if s.buildErr != nil {
-			http.Error(w, s.buildErr.Error(), http.StatusInternalServerError)
-			return
-		}
-		_, _ = w.Write([]byte("ok\n"))
-	default:
-		http.Error(w, "the WASM is being built", http.StatusServiceUnavailable)
-	}
-}
-
-func (s *Site) serveProgram(w http.ResponseWriter, r *http.Request) {
-	if err := s.Ready(r.Context()); err != nil {
-		http.Error(w, err.Error(), http.StatusInternalServerError)
-	} else if file, known := s.program[r.PathValue("file")]; known {
-		file.ServeHTTP(w, r)
-	} else {
-		http.NotFound(w, r)
-	}
 }

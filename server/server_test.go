@@ -108,6 +108,23 @@ func TestHealthFollowsTheBuild(t *testing.T) {
 	}
 }
 
+func TestTheMainProgramIsServedWhileTheOthersAreBuilt(t *testing.T) {
+	built, slow := make(chan struct{}), program
+	slow.Others = map[string]func() ([]byte, error){"other.wasm": func() ([]byte, error) {
+		<-built
+		return []byte("other"), nil
+	}}
+	site := New("", func() (wasmbuild.Program, error) { return slow, nil })
+	defer site.Close()
+	if module, health := get(site, "http://localhost/wasm/ranklab.wasm").Code, get(site, "http://localhost/healthz").Code; module != 200 || health != 503 {
+		t.Errorf("while another is built the main program is %d and /healthz is %d; want 200 and 503", module, health)
+	}
+	close(built)
+	if other := get(site, "http://localhost/wasm/other.wasm"); other.Body.String() != "other" || site.Ready(t.Context()) != nil {
+		t.Errorf("the other program is %d, %q", other.Code, other.Body)
+	}
+}
+
 // exscan runs five ranks through a site. If abandoned, they are cut off once the
 // first exscan is over and all but one are inside a second.
 func exscan(url string, abandoned bool) error {

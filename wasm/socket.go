@@ -6,6 +6,8 @@ import (
 	"errors"
 	"sync"
 	"syscall/js"
+
+	"github.com/ranklab/ranklab/wasm/internal/bridge"
 )
 
 // socket is the browser's WebSocket, as a relay.Conn.
@@ -29,7 +31,7 @@ func dial(url string) (*socket, error) {
 	s.on("open", func(js.Value) { s.open = true })
 	s.on("close", func(js.Value) { s.closed = true })
 	s.on("message", func(event js.Value) {
-		s.frames = append(s.frames, bytesFromJS(js.Global().Get("Uint8Array").New(event.Get("data"))))
+		s.frames = append(s.frames, bridge.FromJS(js.Global().Get("Uint8Array").New(event.Get("data"))))
 	})
 	s.mu.Lock()
 	for !s.open && !s.closed {
@@ -71,7 +73,7 @@ func (s *socket) Read() ([]byte, error) {
 // first, which may say why it closed.
 func (s *socket) Write(frame []byte) error {
 	if s.ws.Get("readyState").Equal(s.ws.Get("OPEN")) {
-		s.ws.Call("send", bytesToJS(frame))
+		s.ws.Call("send", bridge.ToJS(frame))
 	}
 	return nil
 }

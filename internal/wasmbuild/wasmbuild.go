@@ -1,5 +1,5 @@
-// Package wasmbuild compiles the WASM program with the user's Go, once for each
-// version of its sources, so that no binary need be committed.
+// Package wasmbuild compiles the WASM programs with the user's Go, once for each
+// version of their sources, so that no binary need be committed.
 package wasmbuild
 
 import (
@@ -14,6 +14,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 )
 
 // Sources is the module's files, which only its main package is placed to embed.
@@ -23,15 +24,20 @@ var Sources fs.FS
 type Program struct {
 	Module  []byte
 	Runtime []byte // wasm_exec.js, from the same Go
+
+	// Others are the programs that only some pages need, one for each wasm/NAME/main.go,
+	// by file name. Each is built when it is first called for.
+	Others map[string]func() ([]byte, error)
 }
 
 const (
-	moduleFile  = "ranklab.wasm"
-	runtimeFile = "wasm_exec.js"
+	// ModuleFile and RuntimeFile are the names of Program's Module and Runtime.
+	ModuleFile  = "ranklab.wasm"
+	RuntimeFile = "wasm_exec.js"
 )
 
 // Build returns the program built from sources, from the user's cache folder if
-// it is there. Otherwise it calls starting, and builds it.
+// it is there. Otherwise it calls starting, once, and builds it.
 func Build(ctx context.Context, sources fs.FS, starting func()) (Program, error) {
 	if sources == nil {
 		return Program{}, errors.New("this program doesn't carry the WASM's sources; serve the site with ranklab itself")
@@ -50,14 +56,29 @@ func Build(ctx context.Context, sources fs.FS, starting func()) (Program, error)
 	}
 	key := sha256.Sum256(append(digest, version...))
 	folder := filepath.Join(cache, "ranklab", fmt.Sprintf("wasm-%x", key[:12]))
-	if program, err := load(folder); err == nil {
-		return program, nil
+	starting = sync.OnceFunc(starting)
+	module := func(source, file string) ([]byte, error) {
+		if built, err := os.ReadFile(filepath.Join(folder, file)); err == nil {
+			return built, nil
+		}
+		starting()
+		if err := compile(ctx, files, source, folder, file); err != nil {
+			return nil, err
+		}
+		return os.ReadFile(filepath.Join(folder, file))
 	}
-	starting()
-	if err := compile(ctx, files, folder); err != nil {
+	program := Program{Others: map[string]func() ([]byte, error){}}
+	for name := range files {
+		if isMain, _ := path.Match("wasm/*/main.go", name); isMain {
+			file := path.Base(path.Dir(name)) + ".wasm"
+			program.Others[file] = sync.OnceValues(func() ([]byte, error) { return module(path.Dir(name), file) })
+		}
+	}
+	if program.Module, err = module("wasm", ModuleFile); err != nil {
 		return Program{}, err
 	}
-	return load(folder)
+	program.Runtime, err = os.ReadFile(filepath.Join(folder, RuntimeFile))
+	return program, err
 }
 
 // collect returns the files that a build can need, and a digest of them.
@@ -84,15 +105,9 @@ func collect(sources fs.FS) (map[string][]byte, []byte, error) {
 	return files, hash.Sum(nil), nil
 }
 
-func load(folder string) (Program, error) {
-	module, errModule := os.ReadFile(filepath.Join(folder, moduleFile))
-	runtime, errRuntime := os.ReadFile(filepath.Join(folder, runtimeFile))
-	return Program{module, runtime}, errors.Join(errModule, errRuntime)
-}
-
 // compile builds beside folder and then moves the files in, so that neither an
 // interrupted build nor two at once leave half a file there.
-func compile(ctx context.Context, files map[string][]byte, folder string) error {
+func compile(ctx context.Context, files map[string][]byte, source, folder, file string) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
@@ -104,21 +119,28 @@ func compile(ctx context.Context, files map[string][]byte, folder string) error 
 	if err := writeAll(work, files); err != nil {
 		return err
 	}
-	if _, err := goCommand(ctx, work, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", moduleFile, "./wasm"); err != nil {
+	if _, err := goCommand(ctx, work, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", file, "./"+source); err != nil {
 		return err
+	}
+	module, err := os.ReadFile(filepath.Join(work, file))
+	if err != nil {
+		return err
+	}
+	if limit, limited := memoryLimits[source]; limited {
+		module = withMemoryLimit(module, limit)
 	}
 	root, err := goCommand(ctx, work, "env", "GOROOT")
 	if err != nil {
 		return err
 	}
-	runtime, err := os.ReadFile(filepath.Join(root, "lib", "wasm", runtimeFile))
+	runtime, err := os.ReadFile(filepath.Join(root, "lib", "wasm", RuntimeFile))
 	if err != nil {
 		return err
 	}
 	return errors.Join(
-		writeAll(work, map[string][]byte{runtimeFile: runtime}),
-		os.Rename(filepath.Join(work, runtimeFile), filepath.Join(folder, runtimeFile)),
-		os.Rename(filepath.Join(work, moduleFile), filepath.Join(folder, moduleFile)))
+		writeAll(work, map[string][]byte{RuntimeFile: runtime, file: module}),
+		os.Rename(filepath.Join(work, RuntimeFile), filepath.Join(folder, RuntimeFile)),
+		os.Rename(filepath.Join(work, file), filepath.Join(folder, file)))
 }
 
 func writeAll(folder string, files map[string][]byte) error {

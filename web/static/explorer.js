@@ -16,7 +16,7 @@ const presets = byId("preset", HTMLSelectElement);
 const controls = /** @type {HTMLInputElement[]} */ ([...page.querySelectorAll("[name]")]);
 const stage = new Stage();
 const boxes = EXPRESSIONS.map((key, side) => new ExpressionBox(key, (part) => point(side, part)));
-let program = new Program();
+let program = new Program("explorer");
 let query = new URLSearchParams();
 let asking = false;
 
@@ -32,7 +32,7 @@ async function refresh() {
   if (asking) return;
   asking = true;
   try {
-    if (!program.alive) program = new Program();
+    if (!program.alive) program = new Program("explorer");
     const asked = request();
     /** @type {View} */
     const view = await program.call("explore", JSON.parse(asked));

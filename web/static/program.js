@@ -1,20 +1,20 @@
-// The page's side of the Go program, which runs in workers.
+// The page's side of the Go programs, which run in workers.
 
-/** @type {Promise<WebAssembly.Module> | undefined} */
-let compiled;
+/** @type {Map<string, Promise<WebAssembly.Module>>} */
+const compiled = new Map();
 
-/** Compiles the module once for all workers. After a failure it tries afresh. */
-function module() {
-  compiled ??= download().catch((error) => {
-    compiled = undefined;
-    throw error;
-  });
-  return compiled;
-}
-
-async function download() {
-  const response = await ask(new URL("../wasm/ranklab.wasm", import.meta.url));
-  return WebAssembly.compileStreaming(response);
+/**
+ * Compiles a module once for all workers. After a failure it tries afresh.
+ * @param {string} name
+ */
+function module(name) {
+  let compiling = compiled.get(name);
+  if (!compiling) {
+    compiling = ask(new URL(`../wasm/${name}.wasm`, import.meta.url)).then((response) => WebAssembly.compileStreaming(response));
+    compiling.catch(() => compiled.delete(name));
+    compiled.set(name, compiling);
+  }
+  return compiling;
 }
 
 /**
@@ -33,20 +33,25 @@ export async function ask(url, options) {
 /** The error of a request whose worker has died. */
 export class WorkerDied extends Error {}
 
-/** One instance of the Go program, in a worker of its own. */
+/** One instance of a Go program, in a worker of its own. */
 export class Program {
   alive = true;
+  /** Called with what a service reports while it works. @type {(progress: any) => void} */
+  onProgress = () => {};
   #worker = new Worker(new URL("worker.js", import.meta.url));
-  #started = module().then((compiled) => this.#worker.postMessage(compiled));
+  #started;
   #lastId = 0;
   /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void}>} */
   #waiting = new Map();
 
-  constructor() {
+  /** @param {string} [name] a folder of wasm/, if not the main program */
+  constructor(name = "ranklab") {
+    this.#started = module(name).then((loaded) => this.#worker.postMessage(loaded));
     this.#started.catch((error) => this.#end(error));
     this.#worker.onerror = (event) => this.#end(new WorkerDied(event.message || "its script would not load"));
-    this.#worker.onmessage = ({ data: { id, error, result, died } }) => {
+    this.#worker.onmessage = ({ data: { id, error, result, died, progress } }) => {
       if (died) return this.#end(new WorkerDied(died));
+      if (progress) return this.onProgress(JSON.parse(progress));
       const request = this.#waiting.get(id);
       this.#waiting.delete(id);
       if (error) request?.reject(new Error(error));
@@ -55,7 +60,7 @@ export class Program {
   }
 
   /**
-   * Calls one of the services that wasm/main.go lists.
+   * Calls one of the services that the program's main.go lists.
    * @param {string} service
    * @param {object} [request]
    * @param {Uint8Array[]} [files] handed over, and empty here afterwards

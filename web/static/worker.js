@@ -1,8 +1,9 @@
-// A Web Worker that runs the Go program. Its first message is the compiled
-// module, and each after that is a request for one of wasm/main.go's services.
+// A Web Worker that runs a Go program. Its first message is the compiled
+// module, and each after that is a request for one of the program's services.
 
 const scope = /** @type {any} */ (globalThis);
 scope.importScripts("../wasm/wasm_exec.js");
+scope.ranklabReport = (/** @type {string} */ progress) => scope.postMessage({ progress });
 
 /** @type {Promise<void> | undefined} */
 let started;
