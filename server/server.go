@@ -40,6 +40,7 @@ func New(name string, build func() (wasmbuild.Program, error)) *Site {
 	s.routes.HandleFunc("GET /healthz", s.programs.health)
 	s.routes.Handle("GET /wasm/{file}", s.programs)
 	s.routes.Handle("GET /static/scene.css", newAsset("scene.css", []byte(scene.Stylesheet)))
+	s.routes.Handle("GET /static/themes.css", newAsset("themes.css", []byte(scene.Themes)))
 	names, _ := fs.Glob(web.Static, "static/*") // embedded files can always be read
 	for _, name := range names {
 		data, _ := fs.ReadFile(web.Static, name)

@@ -8,15 +8,15 @@ package main
 import "github.com/ranklab/ranklab/wasm/internal/bridge"
 
 var services = map[string]bridge.Service{
-	"plan":    bridge.Takes(plan),
-	"run":     bridge.Takes(runRanks),
-	"join":    bridge.Takes(join),
-	"open":    bridge.Takes(open),
-	"save":    bridge.Takes(save),
-	"header":  bridge.Takes(header),
-	"frame":   bridge.Takes(frame),
-	"lines":   bridge.Takes(lines),
-	"history": bridge.Takes(history),
+	"plan":     bridge.Takes(plan),
+	"run":      bridge.Takes(runRanks),
+	"join":     bridge.Takes(join),
+	"open":     bridge.Takes(open),
+	"save":     bridge.Takes(save),
+	"backdrop": bridge.Takes(backdrop),
+	"frame":    bridge.Takes(frame),
+	"lines":    bridge.Takes(lines),
+	"history":  bridge.Takes(history),
 }
 
 func main() { bridge.Serve(services) }

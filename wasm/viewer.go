@@ -9,57 +9,64 @@ import (
 	"github.com/ranklab/ranklab/internal/trace"
 )
 
-// viewed is the trace on the page. A trace that can't be opened leaves it as it was.
-var viewed *player.Player
+// viewed is the traces on the page, by name. One that can't be opened leaves its
+// name's as it was.
+var viewed = map[string]*player.Player{}
 
 type viewRequest struct {
-	Look  player.Look
-	Place player.Place
-	Width float64
+	Name   string
+	Look   player.Look
+	Place  player.Place
+	Width  float64
+	Extent string
 }
 
 // join opens the trace whose parts the workers of a run returned.
-func join(_ struct{}, parts [][]byte) (player.Summary, error) {
+func join(r viewRequest, parts [][]byte) (player.Summary, error) {
 	whole, err := trace.ReadParts(parts)
 	if err != nil {
 		return player.Summary{}, err
 	}
-	return view(whole)
+	return view(r.Name, whole)
 }
 
-func open(_ struct{}, files [][]byte) (player.Summary, error) {
+func open(r viewRequest, files [][]byte) (player.Summary, error) {
 	t, err := trace.Read(bytes.NewReader(files[0]))
 	if err != nil {
 		return player.Summary{}, err
 	}
-	return view(t)
+	return view(r.Name, t)
 }
 
-func view(t *trace.Trace) (player.Summary, error) {
+func view(name string, t *trace.Trace) (player.Summary, error) {
 	opened, err := player.Open(t)
 	if err != nil {
 		return player.Summary{}, err
 	}
-	viewed = opened
-	return viewed.Summary(), nil
+	viewed[name] = opened
+	summary := opened.Summary()
+	summary.Name = name
+	return summary, nil
 }
 
-func save(struct{}, [][]byte) ([]byte, error) {
+func save(r viewRequest, _ [][]byte) ([]byte, error) {
 	var file bytes.Buffer
-	err := viewed.Trace().Write(&file)
+	err := viewed[r.Name].Trace().Write(&file)
 	return file.Bytes(), err
 }
 
-func header(r viewRequest, _ [][]byte) (string, error) { return viewed.Header(r.Look), nil }
+func backdrop(r viewRequest, _ [][]byte) (player.Backdrop, error) {
+	return viewed[r.Name].Backdrop(r.Look, r.Place.Rank)
+}
 
 func frame(r viewRequest, _ [][]byte) (player.Frame, error) {
-	return viewed.Frame(r.Look, r.Place.Step)
+	return viewed[r.Name].Frame(r.Look, r.Place.Rank, r.Place.Step)
 }
 
 func lines(r viewRequest, _ [][]byte) ([]player.Line, error) {
-	return viewed.Lines(r.Place.Rank, r.Place.Step)
+	return viewed[r.Name].Lines(r.Place.Rank, r.Place.Step)
 }
 
 func history(r viewRequest, _ [][]byte) (player.History, error) {
-	return viewed.History(r.Look, r.Place, r.Width)
+	return viewed[r.Name].History(r.Look, r.Place, r.Width)
 }

@@ -7,7 +7,7 @@ package web
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-// player is the stage, its transport bar and its side panel; static/player.js drives it.
+// player is a page's main player; static/player.js drives it. Children join its side panel.
 func player() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -24,8 +24,95 @@ func player() templ.Component {
 			}()
 		}
 		ctx = templ.InitializeContext(ctx)
+		templ_7745c5c3_Var1 := templ.GetChildren(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div id=\"problem\" class=\"problem\" role=\"alert\" hidden><p id=\"problem-text\"></p><button type=\"button\" id=\"again\">Run again</button></div><div id=\"player\" class=\"player\" data-state=\"loading\"><section class=\"theatre\" aria-label=\"The run, step by step\"><p class=\"sentence\" aria-live=\"polite\"><b id=\"step-name\"></b> <span id=\"sentence\">Starting the ranks…</span></p><div id=\"stage\" class=\"stage\"><div id=\"ranks-header\" class=\"ranks-header\"></div><div id=\"frames\" class=\"frames\"></div></div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div id=\"problem\" class=\"problem\" role=\"alert\" hidden><p id=\"problem-text\"></p><button type=\"button\" id=\"again\">Run again</button></div>")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+			if !templ_7745c5c3_IsBuffer {
+				defer func() {
+					templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err == nil {
+						templ_7745c5c3_Err = templ_7745c5c3_BufErr
+					}
+				}()
+			}
+			ctx = templ.InitializeContext(ctx)
+			templ_7745c5c3_Err = templ_7745c5c3_Var1.Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			return nil
+		})
+		templ_7745c5c3_Err = playerParts().Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = playerTemplate().Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		return nil
+	})
+}
+
+// playerTemplate is what a page's other players are copied from. The copies lose their ids.
+func playerTemplate() templ.Component {
+	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
+			return templ_7745c5c3_CtxErr
+		}
+		templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+		if !templ_7745c5c3_IsBuffer {
+			defer func() {
+				templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err == nil {
+					templ_7745c5c3_Err = templ_7745c5c3_BufErr
+				}
+			}()
+		}
+		ctx = templ.InitializeContext(ctx)
+		ctx = templ.ClearChildren(ctx)
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<template id=\"player-template\">")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = playerParts().Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</template>")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		return nil
+	})
+}
+
+func playerParts() templ.Component {
+	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
+			return templ_7745c5c3_CtxErr
+		}
+		templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+		if !templ_7745c5c3_IsBuffer {
+			defer func() {
+				templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err == nil {
+					templ_7745c5c3_Err = templ_7745c5c3_BufErr
+				}
+			}()
+		}
+		ctx = templ.InitializeContext(ctx)
+		templ_7745c5c3_Var4 := templ.GetChildren(ctx)
+		ctx = templ.ClearChildren(ctx)
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<div id=\"player\" class=\"player\" data-state=\"loading\"><div class=\"theatre\"><div id=\"views\" class=\"views\"><div id=\"tabs\" class=\"tabs\" role=\"group\" aria-label=\"View\"></div><p id=\"goal\" class=\"goal\"></p><div id=\"variants\" class=\"variants\" role=\"group\" aria-label=\"How to draw it\"></div></div><p class=\"sentence\" aria-live=\"polite\" aria-atomic=\"true\"><b id=\"step-name\"></b> <span id=\"sentence\">Starting the ranks…</span> <span id=\"spoken\" class=\"spoken\"></span></p><p id=\"remark\" class=\"remark\"></p><div id=\"stage\" class=\"stage\" tabindex=\"0\" role=\"group\" aria-label=\"The run\"><div id=\"ranks-header\" class=\"backdrop\"></div><div id=\"frames\" class=\"frames\"></div></div><div id=\"unfolded\" class=\"unfolded\" tabindex=\"0\" role=\"group\" aria-label=\"The whole expression\" hidden></div><div id=\"key\" class=\"key\"></div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -33,7 +120,15 @@ func player() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</section><aside class=\"panel\"><section><h2><span id=\"code-title\"></span> <span id=\"code-file\" class=\"file\"></span></h2><div id=\"code\" class=\"code\" tabindex=\"0\" role=\"region\" aria-label=\"The algorithm's source\"></div></section><section><h2>Where this value came from</h2><p id=\"history-caption\" class=\"caption\"></p><div id=\"history\" class=\"history\"></div></section><section><h2>Cost so far</h2><dl id=\"cost\" class=\"cost\"></dl></section><section><h2 id=\"algorithm-name\"></h2><p id=\"account\" class=\"caption\"></p><p id=\"formula\" class=\"formula\"></p><p class=\"caption\">A cell’s <b>2</b> is rank 2’s input, and <b>2₁</b> is piece 1 of it. With p ranks and m bytes, a message takes α + mβ and combining takes mγ.</p><p class=\"caption keys\"><kbd>space</kbd> play · <kbd>←</kbd> <kbd>→</kbd> step · <kbd>Home</kbd> <kbd>End</kbd> · <kbd>[</kbd> <kbd>]</kbd> rank · <kbd>−</kbd> <kbd>+</kbd> speed</p></section></aside></div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "</div><div id=\"panel\" class=\"panel\" tabindex=\"0\" role=\"group\" aria-label=\"About this step\"><section><h2><span id=\"code-title\">Source</span> <span id=\"code-file\" class=\"file\"></span></h2><div id=\"code\" class=\"code\" tabindex=\"0\" role=\"group\" aria-label=\"The algorithm's source\"></div></section><section><h2>Where this value came from</h2><p id=\"history-caption\" class=\"caption plain\"></p><div id=\"history\" class=\"history\"></div></section><section><h2>Cost so far</h2><dl id=\"cost\" class=\"cost\"></dl></section>")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templ_7745c5c3_Var4.Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<section><h2 id=\"algorithm-name\">Algorithm</h2><p id=\"account\" class=\"caption plain\"></p><p id=\"formula\" class=\"formula\"></p><p class=\"caption\">With p ranks and m bytes, a message takes α + mβ and combining takes mγ.</p><p class=\"caption keys\"><kbd>space</kbd> play · <kbd>←</kbd> <kbd>→</kbd> step · <kbd>Home</kbd> <kbd>End</kbd> · <kbd>[</kbd> <kbd>]</kbd> rank · <kbd>−</kbd> <kbd>+</kbd> speed · <kbd>1</kbd>–<kbd>4</kbd> view · <kbd>,</kbd> <kbd>.</kbd> turn a cube</p></section></div></div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -59,7 +154,33 @@ func transportBar() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<div class=\"transport\"><button type=\"button\" id=\"back\" title=\"Back (←)\" aria-label=\"Back\"><span aria-hidden=\"true\">◀</span> <span class=\"word\">Back</span></button> <button type=\"button\" id=\"play\" class=\"primary\" title=\"Play or pause (space)\">Play</button> <button type=\"button\" id=\"next\" title=\"Next (→)\" aria-label=\"Next\"><span class=\"word\">Next</span> <span aria-hidden=\"true\">▶</span></button> <input id=\"scrubber\" type=\"range\" min=\"0\" max=\"0\" step=\"any\" value=\"0\" aria-label=\"Step\"> <select id=\"speed\" aria-label=\"Speed\" title=\"Speed (− and +)\"><option value=\"0.25\">¼×</option> <option value=\"0.5\">½×</option> <option value=\"1\" selected>1×</option> <option value=\"2\">2×</option> <option value=\"4\">4×</option></select></div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<div id=\"transport-bar\" class=\"transport\"><button type=\"button\" id=\"back\" title=\"Back (←)\" aria-label=\"Back\"><span aria-hidden=\"true\">◀</span> <span class=\"word\">Back</span></button> <button type=\"button\" id=\"play\" class=\"primary play\" title=\"Play or pause (space)\">Play</button> <button type=\"button\" id=\"next\" title=\"Next (→)\" aria-label=\"Next\"><span class=\"word\">Next</span> <span aria-hidden=\"true\">▶</span></button> <input id=\"scrubber\" class=\"scrubber\" type=\"range\" min=\"0\" max=\"0\" step=\"any\" value=\"0\" aria-label=\"Step\"> <select id=\"speed\" aria-label=\"Speed\" title=\"Speed (− and +)\"><option value=\"0.25\">¼×</option> <option value=\"0.5\">½×</option> <option value=\"1\" selected>1×</option> <option value=\"2\">2×</option> <option value=\"4\">4×</option></select></div>")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		return nil
+	})
+}
+
+// themeMenu is driven by static/theme.js.
+func themeMenu() templ.Component {
+	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
+			return templ_7745c5c3_CtxErr
+		}
+		templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+		if !templ_7745c5c3_IsBuffer {
+			defer func() {
+				templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err == nil {
+					templ_7745c5c3_Err = templ_7745c5c3_BufErr
+				}
+			}()
+		}
+		ctx = templ.InitializeContext(ctx)
+		ctx = templ.ClearChildren(ctx)
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<select id=\"theme\" class=\"theme\" aria-label=\"Theme\"><option value=\"\">◐ Auto</option> <option value=\"light\">○ Light</option> <option value=\"dark\">● Dark</option> <option value=\"projector\">▣ Projector</option></select>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -39,8 +39,13 @@ func Open(t *trace.Trace) (*Player, error) {
 // Trace is the trace that was opened.
 func (p *Player) Trace() *trace.Trace { return p.table.Trace }
 
+// Table is the trace's step table.
+func (p *Player) Table() *table.Table { return p.table }
+
 // Summary is what holds for a whole run.
 type Summary struct {
+	Name       string            `json:"name"` // by which the page asks for this trace
+	Views      []string          `json:"views"`
 	Collective string            `json:"collective"`
 	Algorithm  string            `json:"algorithm"`
 	Why        string            `json:"why"`
@@ -61,7 +66,7 @@ func (p *Player) Summary() Summary {
 	return Summary{
 		Collective: call.Collective, Algorithm: call.Algorithm, Why: call.Why, Account: entry.Account, Formula: entry.Formula,
 		Ranks: t.Ranks, Steps: t.Steps(), Transport: t.Trace.Transport, Failure: t.Trace.Failure, Sources: t.Trace.Sources,
-		FirstRank: p.busiestRank(),
+		FirstRank: p.busiestRank(), Views: []string{"steps"},
 	}
 }
 
@@ -99,8 +104,15 @@ func (p *Player) sceneFor(look Look) *scene.Scene {
 	return p.scene
 }
 
-// Header returns the SVG that names the ranks.
-func (p *Player) Header(look Look) string { return p.sceneFor(look).Header() }
+// Backdrop is what a view shows at every step.
+type Backdrop struct {
+	SVG string `json:"svg"`
+}
+
+// Backdrop returns the SVG that names the ranks.
+func (p *Player) Backdrop(look Look, rank int) (Backdrop, error) {
+	return Backdrop{p.sceneFor(look).Header()}, p.check(rank, 0)
+}
 
 // Frame is one step.
 type Frame struct {
@@ -110,8 +122,8 @@ type Frame struct {
 }
 
 // Frame returns a step.
-func (p *Player) Frame(look Look, step int) (Frame, error) {
-	if err := p.check(0, step); err != nil {
+func (p *Player) Frame(look Look, rank, step int) (Frame, error) {
+	if err := p.check(rank, step); err != nil {
 		return Frame{}, err
 	}
 	return Frame{p.sceneFor(look).Frame(step), p.table.Sentence(step), p.costUpTo(step)}, nil

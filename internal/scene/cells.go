@@ -137,7 +137,7 @@ func (s *Scene) drawSlot(d *svg.Drawing, slot table.Slot, index int, g grid, x, 
 				box("class", "glow")
 			}
 			words()
-		}, "class", "content")
+		}, "class", map[bool]string{true: "content lands", false: "content"}[slot.Changed])
 	}, "class", class, "data-slot", index, "role", "button", "tabindex", tabStop, "aria-label", owner+": "+label.String())
 }
 
@@ -155,7 +155,7 @@ func (s *Scene) drawColours(d *svg.Drawing, row table.Row, y float64) float64 {
 				}
 				class, strength, each := "content", 1.0, height/float64(len(cell.Slots))
 				if slot.Changed {
-					class = "content changed"
+					class = "content changed lands"
 				}
 				if s.table.Call.Op != "" {
 					strength = 0.25 + 0.75*min(float64(slot.Value.Terms)/float64(s.table.Ranks), 1)

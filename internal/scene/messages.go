@@ -75,7 +75,7 @@ func (s *Scene) drawMessages(d *svg.Drawing, step int) float64 {
 }
 
 func (s *Scene) drawRoute(d *svg.Drawing, m *replay.Message, r route, end float64, among int) {
-	class, colour := "message", s.colour(m.From)
+	class, colour := "message appears", s.colour(m.From)
 	if m.Recv == nil {
 		class += " lost"
 	}
@@ -105,7 +105,7 @@ func (s *Scene) drawCargo(d *svg.Drawing, m *replay.Message, r route, label tabl
 		width := float64(length(label))*cargoFont*characterWidth + 14
 		d.Shape("rect", "x", -width/2, "y", -cargoTop, "width", width, "height", 2*cargoTop, "rx", cargoTop, "stroke", s.colour(m.From))
 		s.drawLabel(d, []table.Label{label}, 0, 0, cargoFont)
-	}, "class", "cargo", "transform", svg.Move(r[3].Elem()), "data-flight", points(flight...))
+	}, "class", "cargo appears", "transform", svg.Move(r[3].Elem()), "data-flight", points(flight...))
 }
 
 // cargoLabel is the fullest account of a message's contents that fits its column.

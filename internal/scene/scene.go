@@ -17,6 +17,11 @@ import (
 //go:embed scene.css
 var Stylesheet string
 
+// Themes gives the site, and so the scenes, their colours.
+//
+//go:embed themes.css
+var Themes string
+
 const (
 	mostRanksInWords = 16 // past this, cells are colours
 	leastColumn      = 40.0

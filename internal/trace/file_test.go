@@ -108,7 +108,7 @@ func FuzzRead(f *testing.F) {
 		}
 		summary, look := p.Summary(), player.Look{Width: 400, Numbers: len(file)%2 == 0}
 		for step := 0; step <= summary.Steps; step++ {
-			_, errFrame := p.Frame(look, step)
+			_, errFrame := p.Frame(look, 0, step)
 			_, errHistory := p.History(look, player.Place{Rank: summary.FirstRank, Step: step}, 300)
 			if errFrame != nil || errHistory != nil {
 				t.Fatal(errFrame, errHistory)

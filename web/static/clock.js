@@ -6,14 +6,47 @@ const SECONDS_PER_STEP = 2.2;
 export class Clock {
   time = 0;
   end = 0;
+  /** A time short of the end that it can't pass for now. */
+  limit = Infinity;
   speed = 1;
   #target = 0;
   #frame = 0;
-  #changed;
+  /** @type {Set<() => void>} */
+  #listeners = new Set();
+  /** @type {Map<object, number>} */
+  #lengths = new Map();
 
-  /** @param {() => void} changed called whenever the time or the motion changes */
+  /** @param {() => void} [changed] called whenever the time or the motion changes */
   constructor(changed) {
-    this.#changed = changed;
+    if (changed) this.listen(changed);
+  }
+
+  /**
+   * @param {() => void} changed
+   * @param {AbortSignal} [signal] ends the listening
+   */
+  listen(changed, signal) {
+    this.#listeners.add(changed);
+    signal?.addEventListener("abort", () => this.#listeners.delete(changed));
+  }
+
+  /**
+   * Makes the clock as long as the longest of the runs that share it.
+   * @param {object} player
+   * @param {number} steps
+   */
+  fit(player, steps) {
+    if (steps > 0) this.#lengths.set(player, steps);
+    else this.#lengths.delete(player);
+    this.end = Math.max(0, ...this.#lengths.values());
+  }
+
+  #changed() {
+    for (const listener of this.#listeners) listener();
+  }
+
+  get #last() {
+    return Math.min(this.end, this.limit);
   }
 
   /** The step on show. */
@@ -34,14 +67,14 @@ export class Clock {
   seek(time) {
     cancelAnimationFrame(this.#frame);
     this.#frame = 0;
-    this.#target = this.time = Math.min(Math.max(time, 0), this.end);
+    this.#target = this.time = Math.min(Math.max(time, 0), this.#last);
     this.#changed();
   }
 
   /** Plays to the end, from the start if it is there already; or pauses. */
   toggle() {
     if (this.moving) this.seek(this.time);
-    else this.playFrom(this.time < this.end ? this.time : 0, this.end);
+    else this.playFrom(this.time < this.#last ? this.time : 0, this.end);
   }
 
   /** Plays the next step, or the rest of one that was paused. */
@@ -61,7 +94,7 @@ export class Clock {
    */
   playFrom(from, to, delay = 0) {
     this.seek(from);
-    this.#target = Math.min(to, this.end);
+    this.#target = Math.max(Math.min(to, this.#last), this.time);
     let last = performance.now() + 1000 * delay;
     const tick = () => {
       const now = performance.now();

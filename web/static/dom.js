@@ -1,12 +1,13 @@
 /**
- * Returns the page's element with an id.
+ * Returns the element with an id, in the page or in a part of it.
  * @template {Element} [T=HTMLElement]
  * @param {string} id
  * @param {new () => T} [kind]
+ * @param {ParentNode} [root]
  * @returns {T}
  */
-export function byId(id, kind) {
-  const element = document.getElementById(id);
+export function byId(id, kind, root = document) {
+  const element = root.querySelector(`#${CSS.escape(id)}`);
   if (!(element instanceof (kind ?? HTMLElement))) throw new Error(`the page lacks #${id}`);
   return /** @type {T} */ (/** @type {unknown} */ (element));
 }
@@ -19,6 +20,15 @@ export function byId(id, kind) {
  */
 export function make(tag, text = "", className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
+}
+
+/**
+ * Sets an element's text unless it has it, since a live region would read it out again.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
 }
 
 /**
@@ -36,13 +46,13 @@ export function drawing(markup) {
  * Enter pressed on it.
  * @param {HTMLElement} root
  * @param {string} selector
- * @param {(element: SVGElement) => void} activate
+ * @param {(element: SVGElement, event: Event) => void} activate
  */
 export function onActivate(root, selector, activate) {
   /** @param {Event} event */
   const handle = (event) => {
     const element = /** @type {Element} */ (event.target).closest(selector);
-    if (element instanceof SVGElement) activate(element);
+    if (element instanceof SVGElement) activate(element, event);
   };
   root.addEventListener("click", handle);
   root.addEventListener("keydown", (event) => event.key === "Enter" && handle(event));

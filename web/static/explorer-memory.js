@@ -4,7 +4,7 @@ import { make } from "./dom.js";
 
 /** @import { Cell, Mark, Part, Picture, Row } from "./explorer-types.js" */
 
-const COLOURS = ["#0068a8", "#b84e00", "#00785a", "#a4467f", "#756400", "#5a4fcf", "#c0233b", "#3d5866"];
+const COLOURS = Array.from({ length: 8 }, (_, i) => `var(--rank-${i})`);
 const LABEL_CHARACTER_PX = 6.6;
 
 /** Gives each element, or each primitive, a colour in the order first asked. */

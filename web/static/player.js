@@ -1,112 +1,227 @@
-// Plays the trace that a Program has open: one clock and one selection drive the
-// stage, the source and the panel.
+// Plays a trace that a Program has open: one clock and one selection drive every
+// view, the source and the panel.
 
 import { Clock } from "./clock.js";
-import { byId, drawing, make, onActivate } from "./dom.js";
-import { SourceView } from "./source.js";
-import { placeOf, Stage } from "./stage.js";
+import { byId } from "./dom.js";
+import { Panel } from "./panel.js";
+import { Pictures } from "./pictures.js";
+import { Stage } from "./stage.js";
 import { TransportBar } from "./transport.js";
+import { ViewBar, VIEWS } from "./views.js";
+
+export { VIEWS };
 
 /** @import { Program } from "./program.js" */
-/** @import { Frame, History, Line, Look, Place, Summary } from "./types.js" */
+/** @import { Shown } from "./pictures.js" */
+/** @import { Look, Place, PlayerState, Summary } from "./types.js" */
 
-/** Earlier frames stay on the stage while it has about this many cells' worth. */
-const MOST_COLUMNS_SHOWN = 200;
-
-/**
- * @typedef {object} Run
- * @property {Program} program
- * @property {Summary} summary
- * @property {Look} look
- * @property {Map<number, Promise<Frame & {element: SVGSVGElement}>>} frames
- */
+/** What belongs to one run, and ends with it. */
+const UNMARKED = { shape: "", hidden: [], flagged: [], waits: [], span: 0 };
 
 export class Player {
-  clock = new Clock(() => this.#tick());
+  clock;
+  element;
   /** Called when another step is on show. @type {(step: number) => void} */
   onStep = () => {};
+  /** Called when the state changes, other than by time passing within a step. @type {(state: PlayerState) => void} */
+  onChange = () => {};
 
-  #stage = new Stage();
-  #source = new SourceView();
-  #bar = new TransportBar(this.clock, (by) => this.#moveRank(by));
-  /** @type {Run | undefined} */
-  #run;
+  #stage;
+  #panel;
+  #views;
+  #bar;
+  #fail;
+  #ended = new AbortController();
+  /** @type {Look} */
+  #look = { ...UNMARKED, width: 0, height: 0, view: "steps", numbers: false, buffers: false, measured: false };
+  /** @type {Pictures | undefined} */
+  #pictures;
   /** @type {Place} */
   #chosen = { rank: 0, step: 0, row: "", slot: 0, path: "" };
+  #unfolds = false;
   #shownStep = -1;
   #stale = false;
   #drawing = false;
-  #fail;
+  #reported = "";
 
-  /** @param {(error: unknown) => void} fail */
-  constructor(fail) {
+  /**
+   * Without a host it drives the page's #player. With one it fills the host with a
+   * player of its own, whose keys work while the focus is inside it.
+   * @param {(error: unknown) => void} fail
+   * @param {{host?: Element, clock?: Clock, tabs?: boolean, transport?: boolean, panel?: boolean}} [options]
+   */
+  constructor(fail, { host, clock = new Clock(), tabs = true, transport = true, panel = !host } = {}) {
+    const root = byId("player", HTMLElement, host && document.importNode(byId("player-template", HTMLTemplateElement).content, true));
+    const { signal } = this.#ended;
+    this.element = root;
+    this.clock = clock;
     this.#fail = fail;
-    onActivate(byId("frames"), "[data-slot]", (slot) => this.#choose(placeOf(slot)));
-    onActivate(byId("ranks-header"), "[data-rank]", (rank) => this.#choose({ rank: Number(rank.dataset.rank), path: "" }));
-    onActivate(byId("history"), "[data-path]", (part) => this.#choose({ path: this.#chosen.path + part.dataset.path }));
-    new ResizeObserver(() => {
+    this.#stage = new Stage(root, (place) => this.#choose(place, "row" in place));
+    this.#panel = new Panel(root, (path) => this.#choose({ path: this.#chosen.path + path }));
+    this.#views = new ViewBar(root, (change) => this.setLook(change));
+    const keys = {
+      ...(tabs && Object.fromEntries(VIEWS.map((view, i) => [i + 1, () => this.setLook({ view })]))),
+      ",": () => this.#stage.turn(-1),
+      ".": () => this.#stage.turn(1),
+    };
+    this.#bar = transport ? new TransportBar(clock, (by) => this.#moveRank(by), { root, keys, listenOn: host ? root : window, signal }) : undefined;
+    for (const [id, wanted] of Object.entries({ views: tabs, "transport-bar": transport, panel })) byId(id, HTMLElement, root).hidden = !wanted;
+    if (host) {
+      for (const part of [root, ...root.querySelectorAll("[id]")]) part.removeAttribute("id");
+      root.classList.add("hosted");
+      host.replaceChildren(root);
+    }
+    clock.listen(() => this.#tick(), signal);
+    const resizes = new ResizeObserver(() => {
       this.#stage.scrollToCurrent();
       this.setLook({});
-    }).observe(this.#stage.element);
+    });
+    resizes.observe(this.#stage.element);
+    signal.onabort = () => resizes.disconnect();
   }
 
   /**
    * @param {Program} program
-   * @param {Summary} summary of the trace that it has open
+   * @param {Summary} summary of a trace that it has open
    * @param {boolean} numbers
    * @param {number} [step] to rest at; without one it plays from the start
    */
   load(program, summary, numbers, step) {
-    this.#run = { program, summary, look: { width: this.#stage.width, numbers }, frames: new Map() };
+    this.#look = this.#fitted({ ...this.#look, ...UNMARKED, numbers });
+    this.#pictures = new Pictures(program, summary, this.#look);
     this.#chosen = { rank: summary.firstRank, step: 0, row: "", slot: 0, path: "" };
     this.#shownStep = -1;
-    this.#source.load(summary.sources ?? {});
-    byId("algorithm-name").textContent = `${summary.collective} · ${summary.algorithm}`.replaceAll("-", " ");
-    byId("account").textContent = summary.account + (summary.why ? ` It runs here because ${summary.why}.` : "");
-    byId("formula").textContent = summary.formula;
-    this.clock.end = summary.steps;
-    if (step === undefined) this.clock.playFrom(0, summary.steps, 0.8);
+    this.#unfolds = false;
+    this.#panel.load(summary);
+    this.clock.limit = Infinity;
+    this.clock.fit(this, summary.steps);
+    if (step === undefined) this.clock.playFrom(0, this.clock.end, 0.8);
     else this.clock.seek(step);
+    this.#redraw();
   }
 
   /** Stops, and draws nothing more of the trace on show. */
   unload() {
-    this.#run = undefined;
+    this.#pictures = undefined;
     this.clock.seek(this.clock.time);
+  }
+
+  /** Lets go of the clock and the page, for good. */
+  dispose() {
+    this.#pictures = undefined;
+    this.#ended.abort();
+    this.clock.fit(this, 0);
+  }
+
+  /** @param {number} [step] that the clock can't pass; without one it runs to the end again */
+  stopAt(step = Infinity) {
+    this.clock.limit = step;
+    if (this.clock.moving && this.clock.time < step) this.clock.playFrom(this.clock.time, step);
+    else this.clock.seek(this.clock.time);
   }
 
   /** @param {Partial<Look>} change */
   setLook(change) {
-    const run = this.#run;
-    if (!run) return;
-    const look = { ...run.look, width: this.#stage.width, ...change };
-    if (look.width === run.look.width && look.numbers === run.look.numbers) return;
-    this.#run = { ...run, look, frames: new Map() };
-    this.#shownStep = -1;
+    const look = this.#fitted({ ...this.#look, ...change });
+    if (JSON.stringify(look) === JSON.stringify(this.#look)) return;
+    this.#look = look;
+    this.#pictures &&= new Pictures(this.#pictures.program, this.#pictures.summary, look);
     this.#redraw();
   }
 
-  /** @param {Partial<Place>} change */
-  #choose(change) {
-    this.#chosen = { ...this.#chosen, ...change };
+  /** @returns {PlayerState} */
+  get state() {
+    const { view, shape, numbers, buffers, measured } = this.#look;
+    const { rank, row, slot, path } = this.#chosen;
+    const { time, moving: playing, speed } = this.clock;
+    return { view, shape, time, playing, speed, rank, row, slot, path, numbers, buffers, measured };
+  }
+
+  /**
+   * Takes on as much of a state as is given and makes sense for this run.
+   * @param {Partial<PlayerState> & {step?: number}} given
+   */
+  setState(given) {
+    const now = this.state;
+    const sound = Object.entries({ time: given.step, ...given }).filter(
+      ([key, value]) => typeof value === typeof now[/** @type {keyof PlayerState} */ (key)] && !Number.isNaN(value),
+    );
+    const { view, shape, time, playing, speed, rank, row, slot, path, numbers, buffers, measured } = { ...now, ...Object.fromEntries(sound) };
+    this.setLook({ view: VIEWS.includes(view) ? view : now.view, shape, numbers, buffers, measured });
+    this.clock.speed = clamp(speed, 0.25, 4);
+    const moved = time !== now.time || given.step !== undefined;
+    if (given.playing ?? (playing && !moved)) {
+      if (moved || !now.playing) this.clock.playFrom(time, this.clock.end);
+    } else this.clock.seek(time);
+    const ranks = this.#pictures?.summary.ranks ?? 1;
+    this.#choose({ rank: clamp(Math.floor(rank), 0, ranks - 1), step: this.#moment().step, row, slot: clamp(Math.floor(slot), 0, 1e6), path });
+  }
+
+  /**
+   * Returns the view on show as a standalone SVG file, in the page's theme.
+   * @param {"step" | "whole" | "animated"} extent
+   * @returns {Promise<string>}
+   */
+  async svg(extent) {
+    if (!this.#pictures) throw new Error("there is no run to draw");
+    return this.#pictures.file(extent, { ...this.#chosen, step: this.#moment().step }, document.documentElement.dataset.theme);
+  }
+
+  /**
+   * Steps scrolls, so only the other views depend on the stage's height.
+   * @param {Look} look
+   */
+  #fitted(look) {
+    return { ...look, width: this.#stage.width, height: look.view === "steps" ? 0 : this.#stage.height };
+  }
+
+  /** Where this run stands at the clock's time, which may be shared with a longer run. */
+  #moment() {
+    const { steps = 0, times = [] } = this.#pictures?.summary ?? {};
+    let time = Math.min(this.clock.time, steps);
+    if (this.#look.span > 0 && time > 0) {
+      const seconds = (this.clock.time / this.clock.end) * this.#look.span;
+      const step = times.findIndex((end, i) => i > 0 && end > seconds);
+      time = step < 0 ? steps : Math.max(step - (times[step] - seconds) / (times[step] - times[step - 1]), 0);
+    }
+    return { time, step: Math.ceil(time), progress: time - Math.ceil(time) + 1 };
+  }
+
+  /**
+   * @param {Partial<Place>} change
+   * @param {boolean} [unfolds] whether to spell out a folded expression there
+   */
+  #choose(change, unfolds = false) {
+    this.#chosen = { ...this.#chosen, path: "", ...change };
+    this.#unfolds = unfolds;
     this.#redraw();
   }
 
   /** @param {number} by */
   #moveRank(by) {
-    const ranks = this.#run?.summary.ranks ?? 1;
-    this.#choose({ rank: (this.#chosen.rank + by + ranks) % ranks, path: "" });
+    const ranks = this.#pictures?.summary.ranks ?? 1;
+    this.#choose({ rank: (this.#chosen.rank + by + ranks) % ranks });
   }
 
   #tick() {
-    this.#bar.update();
-    if (this.clock.step === this.#shownStep) this.#animate();
+    this.#bar?.update();
+    if (this.#moment().step === this.#shownStep) this.#animate();
     else if (!this.#drawing) this.#redraw();
+    if (!this.#drawing) this.#report();
   }
 
   #animate() {
-    this.#stage.animate(this.clock.progress);
-    this.#source.animate(this.clock.progress);
+    const { time, progress } = this.#moment();
+    this.#stage.animate(time, progress);
+    this.#panel.animate(progress);
+  }
+
+  #report() {
+    const { state } = this;
+    const settled = JSON.stringify({ ...state, time: state.playing ? this.#shownStep : state.time });
+    if (!this.#pictures || settled === this.#reported) return;
+    this.#reported = settled;
+    this.onChange(state);
   }
 
   /** Draws one step at a time, skipping any that the clock has left behind. */
@@ -114,67 +229,49 @@ export class Player {
     this.#stale = true;
     if (this.#drawing) return;
     this.#drawing = true;
-    while (this.#run && (this.#stale || this.clock.step !== this.#shownStep)) {
-      const run = this.#run;
+    await Promise.resolve(); // so that a load and the changes that follow it are drawn once
+    while (this.#pictures && (this.#stale || this.#moment().step !== this.#shownStep)) {
+      const pictures = this.#pictures;
+      const { step } = this.#moment();
       this.#stale = false;
-      await this.#draw(run, this.clock.step).catch((error) => run === this.#run && this.#fail(error));
+      if (step !== this.#shownStep && step !== this.#chosen.step) {
+        this.#chosen = { ...this.#chosen, step, path: "" };
+        this.#unfolds = false;
+      }
+      try {
+        const shown = await pictures.of(step, this.#chosen, this.#panel.width);
+        if (pictures === this.#pictures) this.#show(pictures.summary, step, shown);
+      } catch (error) {
+        if (pictures !== this.#pictures) continue;
+        this.#pictures = undefined;
+        this.#fail(error);
+      }
     }
     this.#drawing = false;
-  }
-
-  /**
-   * @param {Run} run
-   * @param {number} step
-   */
-  async #draw(run, step) {
-    const { program, summary, look } = run;
-    const stepped = step !== this.#shownStep;
-    const chosen = stepped ? (this.#chosen = { ...this.#chosen, step, path: "" }) : this.#chosen;
-    const first = Math.max(step - Math.ceil(MOST_COLUMNS_SHOWN / Math.max(summary.ranks, 8)), 0);
-    const [header, lines, history, ...frames] = await Promise.all([
-      /** @type {Promise<string> | undefined} */ (this.#shownStep < 0 ? program.call("header", { look }) : undefined),
-      /** @type {Promise<Line[]>} */ (program.call("lines", { place: { rank: chosen.rank, step } })),
-      /** @type {Promise<History>} */ (program.call("history", { look, place: chosen, width: byId("history").clientWidth })),
-      ...Array.from({ length: step - first + 1 }, (_, i) => frameOf(run, first + i)),
-    ]);
-    if (run !== this.#run) return;
-    if (header) this.#stage.setHeader(header);
-    if (stepped) this.#showStep(summary, step, frames);
-    this.#stage.choose(history.place);
-    this.#source.show(chosen.rank, step, lines);
-    byId("history-caption").textContent = history.caption;
-    byId("history").replaceChildren(...(history.svg ? [drawing(history.svg)] : []));
-    if (step === this.clock.step) this.#animate();
-    for (const kept of run.frames.keys()) if (kept < first - 1 || kept > step + 2) run.frames.delete(kept);
-    if (step < summary.steps) frameOf(run, step + 1).catch(() => {}); // ahead of need; a failure shows when it is needed
+    this.#report();
   }
 
   /**
    * @param {Summary} summary
    * @param {number} step
-   * @param {(Frame & {element: SVGSVGElement})[]} frames
+   * @param {Shown} shown
    */
-  #showStep(summary, step, frames) {
-    const frame = frames[frames.length - 1];
-    this.#stage.show(frames.map(({ element }) => element));
-    byId("step-name").textContent = step === 0 ? "Start." : `Step ${step} of ${summary.steps}.`;
-    byId("sentence").textContent = frame.sentence;
-    byId("cost").replaceChildren(...frame.cost.flatMap(([what, amount]) => [make("dt", what), make("dd", amount)]));
-    Object.assign(byId("player").dataset, { state: "ready", step });
+  #show(summary, step, shown) {
+    const stepped = step !== this.#shownStep;
     this.#shownStep = step;
-    this.onStep(step);
+    Object.assign(this.element.dataset, { state: "ready", step, view: this.#look.view });
+    this.#views.show(summary, this.#look, step, shown);
+    this.#stage.show(shown, this.#unfolds);
+    this.#panel.show(step, shown);
+    if (step === this.#moment().step) this.#animate();
+    if (stepped) this.onStep(step);
+    this.#report();
   }
 }
 
 /**
- * @param {Run} run
- * @param {number} step
+ * @param {number} n
+ * @param {number} least
+ * @param {number} most
  */
-function frameOf(run, step) {
-  let frame = run.frames.get(step);
-  if (!frame) {
-    frame = run.program.call("frame", { look: run.look, place: { step } }).then((drawn) => ({ ...drawn, element: drawing(drawn.svg) }));
-    run.frames.set(step, frame);
-  }
-  return frame;
-}
+const clamp = (n, least, most) => Math.min(Math.max(n, least), most);

@@ -1,19 +1,23 @@
-// Shows the algorithm's own Go source, with the chosen rank's lines lit.
+// Shows the algorithm's own source, with the chosen rank's lines lit.
 
 import { byId, make } from "./dom.js";
-import { ARRIVED } from "./stage.js";
+import { ARRIVED } from "./motion.js";
 
 /** @import { Line } from "./types.js" */
 
-const TOKEN = /(\/\/.*)|("(?:\\.|[^"\\])*")|\b(break|case|const|continue|default|defer|else|for|func|if|range|return|switch|type|var)\b/g;
+const GO = /(\/\/.*)|("(?:\\.|[^"\\])*")|\b(break|case|const|continue|default|defer|else|for|func|if|range|return|switch|type|var)\b/g;
+const STARLARK = /(#.*)|("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|\b(and|break|continue|def|elif|else|for|if|in|lambda|not|or|pass|return|while)\b/g;
 
-/** @param {string} text */
-function highlighted(text) {
+/**
+ * @param {string} text
+ * @param {RegExp} tokens
+ */
+function highlighted(text, tokens) {
   const code = text.trimStart();
   const line = make("div");
-  line.style.setProperty("--depth", String(text.length - code.length));
+  line.style.setProperty("--depth", String(text.slice(0, text.length - code.length).replaceAll("  ", "\t").length));
   let done = 0;
-  for (const { 0: token, 1: comment, 2: string, index } of code.matchAll(TOKEN)) {
+  for (const { 0: token, 1: comment, 2: string, index } of code.matchAll(tokens)) {
     line.append(code.slice(done, index), make("span", token, comment ? "comment" : string ? "string" : "keyword"));
     done = index + token.length;
   }
@@ -25,9 +29,10 @@ function highlighted(text) {
  * Returns an element for each line. The lines of one comment flow together in the
  * first, since the panel is narrower than they are, and the rest are hidden.
  * @param {string[]} lines
+ * @param {RegExp} tokens
  */
-function rendered(lines) {
-  const elements = lines.map(highlighted);
+function rendered(lines, tokens) {
+  const elements = lines.map((line) => highlighted(line, tokens));
   for (let i = lines.length - 1; i > 0; i--) {
     if (!/^\s*\/\/ /.test(lines[i]) || !/^\s*\/\/ /.test(lines[i - 1])) continue;
     elements[i - 1].lastElementChild?.append(elements[i].textContent.slice(2));
@@ -37,7 +42,9 @@ function rendered(lines) {
 }
 
 export class SourceView {
-  #code = byId("code");
+  #code;
+  #title;
+  #fileName;
   /** @type {Map<string, string>} */
   #sources = new Map();
   /** @type {Line[]} */
@@ -45,6 +52,13 @@ export class SourceView {
   /** @type {Line | undefined} */
   #lit;
   #file = "";
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.#code = byId("code", HTMLElement, root);
+    this.#title = byId("code-title", HTMLElement, root);
+    this.#fileName = byId("code-file", HTMLElement, root);
+  }
 
   /** @param {Record<string, string>} sources */
   load(sources) {
@@ -62,7 +76,7 @@ export class SourceView {
     this.#lines = lines.filter((line) => this.#sources.has(line.file));
     this.#lit = undefined;
     const idle = step === 0 ? "is about to start" : "has nothing to do";
-    byId("code-title").textContent = `Rank ${rank} ${lines.length > 0 ? "is here" : idle}`;
+    this.#title.textContent = `Rank ${rank} ${lines.length > 0 ? "is here" : idle}`;
     this.#mark();
   }
 
@@ -84,9 +98,9 @@ export class SourceView {
   /** @param {string} file */
   #open(file) {
     if (file === this.#file && file !== "") return;
-    this.#file = byId("code-file").textContent = file;
+    this.#file = this.#fileName.textContent = file;
     const lines = (this.#sources.get(file) ?? "// This trace has no source.").split("\n");
-    this.#code.replaceChildren(...rendered(lines));
+    this.#code.replaceChildren(...rendered(lines, file.endsWith(".go") ? GO : STARLARK));
     // What comes before the first function after init only enters it in the catalogue.
     const first = lines.findIndex((line) => /^func \w+\(\w+ \*(coll\.)?Call\b/.test(line));
     const comment = lines.lastIndexOf("", first) + 1;

@@ -1,102 +1,134 @@
-// Stacks the frames that Go draws, and animates the one being played.
+// Holds the drawings that Go makes. In Steps the frames stack up under the backdrop;
+// in the other views one frame lies over it.
 
-import { byId, drawing } from "./dom.js";
+import { byId, drawing, onActivate } from "./dom.js";
+import { Motion, reducedMotion } from "./motion.js";
 
+/** @import { Shown } from "./pictures.js" */
 /** @import { Place } from "./types.js" */
 
-// The parts of a step: arrows appear, messages fly, cells light up, and a rest.
-const DRAWN = 0.12;
-export const ARRIVED = 0.55;
-const LANDED = 0.72;
-
-const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
-
-/**
- * How far progress is from start to end, from 0 to 1.
- * @param {number} progress
- * @param {number} start
- * @param {number} end
- */
-const within = (progress, start, end) => Math.min(Math.max((progress - start) / (end - start), 0), 1);
+const PIXELS_PER_TURN = 720;
+const PIXELS_PER_KEY = 30;
 
 export class Stage {
-  element = byId("stage");
-  #header = byId("ranks-header");
-  #frames = byId("frames");
+  element;
+  #backdrop;
+  #frames;
+  #key;
+  #unfolded;
   /** @type {SVGSVGElement | undefined} */
   #current;
-  /** @type {{cargo: SVGElement, flight: number[][]}[]} */
-  #flights = [];
+  /** @type {Motion | undefined} */
+  #motion;
+  #at = { time: 0, progress: 1, turned: 0 };
+
+  /**
+   * @param {HTMLElement} root
+   * @param {(place: Partial<Place>) => void} choose
+   */
+  constructor(root, choose) {
+    this.element = byId("stage", HTMLElement, root);
+    this.#backdrop = byId("ranks-header", HTMLElement, root);
+    this.#frames = byId("frames", HTMLElement, root);
+    this.#key = byId("key", HTMLElement, root);
+    this.#unfolded = byId("unfolded", HTMLElement, root);
+    onActivate(this.element, "[data-slot], [data-ranks], .rank", (part, event) => choose(placeOf(part, event)));
+    let lastX = 0;
+    this.element.onpointerdown = (event) => (lastX = event.clientX);
+    this.element.onpointermove = (event) => {
+      if (event.buttons === 1 && this.#motion?.turns) this.turn((event.clientX - lastX) / PIXELS_PER_KEY);
+      lastX = event.clientX;
+    };
+  }
 
   /** The width that a scene may take. */
   get width() {
     return this.element.clientWidth - (this.element.clientWidth < 560 ? 4 : 12);
   }
 
-  /** @param {string} markup */
-  setHeader(markup) {
-    this.#header.replaceChildren(drawing(markup));
+  get height() {
+    return this.element.offsetHeight - 4;
   }
 
   /**
-   * Shows frames, of which the last is the one being played.
-   * @param {SVGSVGElement[]} frames
+   * @param {Shown} shown
+   * @param {boolean} unfolds whether to spell out the chosen slot, if it is folded
    */
-  show(frames) {
-    const advancing = frames.at(-2) === this.#current;
-    this.#current?.classList.remove("current");
+  show({ backdrop, frames, history }, unfolds) {
+    const focused = this.element.querySelector(".rank:focus")?.getAttribute("data-rank");
+    if (this.#backdrop.firstChild !== backdrop.element) {
+      this.#backdrop.replaceChildren(backdrop.element);
+      this.#key.replaceChildren(...(backdrop.key ? [drawing(backdrop.key)] : []));
+    }
+    this.#unfolded.hidden = !(unfolds && history.unfolded);
+    this.#unfolded.replaceChildren(...(this.#unfolded.hidden ? [] : [drawing(history.unfolded)]));
+    this.#stack(frames.map(({ element }) => element));
+    this.#outline(history.place);
+    if (focused) /** @type {SVGElement | null} */ (this.element.querySelector(`.rank[data-rank="${focused}"]`))?.focus({ preventScroll: true });
+  }
+
+  /** @param {SVGSVGElement[]} frames of which the last is the one being played */
+  #stack(frames) {
+    const previous = this.#current;
     this.#current = frames[frames.length - 1];
+    if (this.#current === previous) return;
+    this.#motion?.place({ ...this.#at, progress: 1 });
+    previous?.classList.remove("current");
     this.#current.classList.add("current");
     // Frames that stay are left in place, so that focus and scrolling stay too.
     for (const shown of this.#frames.querySelectorAll(":scope > svg")) if (!frames.some((frame) => frame === shown)) shown.remove();
     frames.forEach((frame, i) => this.#frames.children[i] === frame || this.#frames.insertBefore(frame, this.#frames.children[i]));
-    this.#flights = [.../** @type {NodeListOf<SVGElement>} */ (this.#current.querySelectorAll(".cargo"))].map((cargo) => ({
-      cargo,
-      flight: (cargo.dataset.flight ?? "").split(" ").map((point) => point.split(",").map(Number)),
-    }));
-    this.scrollToCurrent(advancing && !reducedMotion.matches);
+    this.#motion = new Motion(this.#current);
+    this.element.classList.toggle("turns", this.#motion.turns);
+    this.scrollToCurrent(frames.at(-2) === previous && !reducedMotion.matches);
   }
 
-  /** Shows the whole current frame, or if it is too tall, its messages. */
+  /** In Steps, shows the whole current frame, or if it is too tall, its messages. */
   scrollToCurrent(smoothly = false) {
+    if (this.#frames.childElementCount < 2) return;
     const { scrollHeight, clientHeight } = this.element;
-    const room = clientHeight - this.#header.offsetHeight;
+    const room = clientHeight - this.#backdrop.offsetHeight;
     const excess = Math.max((this.#current?.height.baseVal.value ?? 0) - room, 0);
     this.element.scrollTo({ top: scrollHeight - clientHeight - excess, behavior: smoothly ? "smooth" : "instant" });
   }
 
-  /** @param {number} progress through the current step, from 0 to 1 */
-  animate(progress) {
-    this.#current?.style.setProperty("--drawn", String(within(progress, 0, DRAWN)));
-    this.#current?.style.setProperty("--landed", String(within(progress, ARRIVED, LANDED)));
-    const linear = reducedMotion.matches ? 1 : within(progress, DRAWN / 2, ARRIVED);
-    const eased = linear * linear * (3 - 2 * linear);
-    for (const { cargo, flight } of this.#flights) {
-      const along = eased * (flight.length - 1);
-      const i = Math.min(Math.floor(along), flight.length - 2);
-      const [x, y] = flight[i].map((start, axis) => start + (flight[i + 1][axis] - start) * (along - i));
-      cargo.setAttribute("transform", `translate(${x} ${y})`);
-    }
+  /**
+   * @param {number} time in steps
+   * @param {number} progress through the current step, from 0 to 1
+   */
+  animate(time, progress) {
+    this.#motion?.place(Object.assign(this.#at, { time, progress }));
   }
 
-  /**
-   * Outlines a slot and its rank.
-   * @param {Place} place
-   */
-  choose({ rank, step, row, slot }) {
-    for (const element of this.element.querySelectorAll(".chosen")) element.classList.remove("chosen");
-    this.#header.querySelector(`[data-rank="${rank}"]`)?.classList.add("chosen");
+  /** @param {number} notches by which to turn a hypercube */
+  turn(notches) {
+    this.#at.turned += (notches * PIXELS_PER_KEY) / PIXELS_PER_TURN;
+    this.#motion?.place(this.#at);
+  }
+
+  /** @param {Place} place */
+  #outline({ rank, step, row, slot }) {
+    for (const element of this.#frames.querySelectorAll(".slot.chosen")) element.classList.remove("chosen");
     const cell = `svg[data-step="${step}"] [data-rank="${rank}"][data-row="${CSS.escape(row)}"]`;
     this.#frames.querySelector(`${cell} [data-slot="${slot}"]`)?.classList.add("chosen");
   }
 }
 
 /**
- * Returns the place of a slot's element.
- * @param {SVGElement} slot
- * @returns {Place}
+ * Returns what was picked: a slot, a rank, or a point of an area that stands for
+ * many ranks, side by side or one above another.
+ * @param {SVGElement} part
+ * @param {Event} event
+ * @returns {Partial<Place>}
  */
-export function placeOf(slot) {
-  const cell = /** @type {SVGElement} */ (slot.closest(".cell")).dataset;
-  return { rank: Number(cell.rank), step: Number(slot.ownerSVGElement?.dataset.step), row: cell.row ?? "", slot: Number(slot.dataset.slot), path: "" };
+function placeOf(part, event) {
+  const { slot, rank, ranks, axis } = part.dataset;
+  if (ranks && event instanceof MouseEvent) {
+    const box = part.getBoundingClientRect();
+    const along = axis === "y" ? (event.clientY - box.top) / box.height : (event.clientX - box.left) / box.width;
+    return { rank: Math.min(Math.max(Math.floor(along * Number(ranks)), 0), Number(ranks) - 1) };
+  }
+  if (!slot) return { rank: Number(rank) };
+  const cell = /** @type {SVGElement} */ (part.closest(".cell")).dataset;
+  return { rank: Number(cell.rank), step: Number(part.ownerSVGElement?.dataset.step), row: cell.row ?? "", slot: Number(slot) };
 }

@@ -1,14 +1,40 @@
 // The shapes of the JSON that Go sends: internal/player and web/web.go define them.
 
-/** @typedef {{width: number, numbers: boolean}} Look */
 /** @typedef {{rank: number, step: number, row: string, slot: number, path: string}} Place */
-/** @typedef {{svg: string, sentence: string, cost: [string, string][]}} Frame */
+/** @typedef {{svg: string, sentence: string, remark: string, cost: [string, string][]}} Frame */
+/** @typedef {{label: string, look: Partial<Look>, on: boolean}} Variant */
+/** @typedef {{svg: string, key: string, variants: Variant[] | null}} Backdrop */
 /** @typedef {{file: string, line: number, sends: boolean}} Line */
-/** @typedef {{place: Place, caption: string, svg: string}} History */
+/** @typedef {{place: Place, caption: string, svg: string, unfolded: string}} History */
 /** @typedef {{collective: string, algorithm: string, op: string, ranks: number}} Planned */
 
 /**
+ * @typedef {object} Look
+ * @property {number} width
+ * @property {number} height
+ * @property {string} view
+ * @property {string} shape
+ * @property {boolean} numbers
+ * @property {boolean} buffers
+ * @property {boolean} measured
+ * @property {Partial<Place>[]} hidden
+ * @property {Partial<Place>[]} flagged
+ * @property {{from: number, to: number, label?: string}[]} waits
+ * @property {number} span
+ */
+
+/**
+ * @typedef {Pick<Look, "view" | "shape" | "numbers" | "buffers" | "measured"> & Omit<Place, "step">
+ *   & {time: number, playing: boolean, speed: number}} PlayerState
+ */
+
+/**
  * @typedef {object} Summary
+ * @property {string} name
+ * @property {string} goal
+ * @property {string[]} views
+ * @property {number[]} times
+ * @property {number} seconds
  * @property {string} collective
  * @property {string} algorithm
  * @property {string} why
