@@ -43,6 +43,8 @@ func autoAllreduce(s Shape) pick {
 	switch {
 	case s.Bytes() < 16<<10:
 		return pick{name: "recursive-doubling", why: "the data is short, and it takes the fewest rounds"}
+	case s.Ranks == 2 && s.Bytes() < 8<<20:
+		return pick{name: "recursive-doubling", why: "on two ranks it sends no more than any other, in one round"}
 	case !ringIsLeaner:
 		return pick{name: "rabenseifner", why: "the data is long, and it shares out the combining in few rounds"}
 	case s.Commutative:
