@@ -67,7 +67,7 @@ func (s Scenario) Outline() (*Plan, error) {
 		Algorithm: s.Algorithm, SegmentBytes: int(s.SegmentBytes), Fanout: s.Fanout, Radix: s.Radix, RanksPerNode: s.RanksPerNode,
 		Tree: s.Tree, SendWindow: s.SendWindow, RecvWindow: s.RecvWindow, SyncSends: s.SyncSends,
 	}}
-	for _, read := range []func(*Scenario) error{p.readGroups, p.readCall, p.readCounts, p.readData, p.readTarget, p.readMachine} {
+	for _, read := range []func(*Scenario) error{p.readGroups, p.readCall, p.readWrongRoot, p.readCounts, p.readData, p.readTarget, p.readMachine} {
 		if err := read(&s); err != nil {
 			return nil, err
 		}
@@ -158,7 +158,7 @@ func (p *Plan) readData(s *Scenario) error {
 
 func (p *Plan) readMachine(s *Scenario) error {
 	m := sim.DefaultMachine()
-	m.Seed, m.SlowRank, m.Noise = s.Seed, s.SlowRank, s.Noise
+	m.Seed, m.SlowRank, m.Noise, m.SendFirst = s.Seed, s.SlowRank, s.Noise, s.SendFirst
 	m.Alpha, m.Beta, m.Gamma = valueOr(s.Alpha, m.Alpha), valueOr(s.Beta, m.Beta), valueOr(s.Gamma, m.Gamma)
 	m.EagerBytes = int(valueOr(s.EagerBytes, Bytes(m.EagerBytes)))
 	p.Machine = m

@@ -49,6 +49,7 @@ func (p *Plan) runRanks(ctx context.Context, world transport.World, recorder *tr
 	}
 	return coll.Run(ctx, p.Ranks, func(c *coll.Comm) error {
 		rank := c.Rank()
+		p := p.AsSeenBy(rank)
 		b, err := p.buffers(rank)
 		if err != nil {
 			return err

@@ -28,6 +28,7 @@ type Scenario struct {
 	Op          string            `json:"op,omitzero" help:"The operator of a reduction (default sum)."`
 	Commutative *bool             `json:"commutative,omitzero" help:"Whether the operator commutes; false makes algorithms keep its order."`
 	Root        int               `json:"root,omitzero" help:"The root (default 0)."`
+	WrongRoot   *int              `json:"wrong_root,omitzero" help:"A rank that passes the wrong root: itself, or the next rank if it is the root."`
 	InPlace     bool              `json:"in_place,omitzero" help:"Pass the input in the result's buffer, as MPI_IN_PLACE does."`
 	Groups      []int             `json:"groups,omitzero" help:"Two group sizes, such as 2,3: run on an intercommunicator of the first 2 ranks and the other 3."`
 	TargetType  string            `json:"target_type,omitzero" help:"For accumulate, the datatype laid over rank 1's memory (default: the same as type)."`
@@ -48,6 +49,7 @@ type Scenario struct {
 	Beta       *float64 `json:"beta,omitzero" group:"Simulator" help:"Seconds for each byte sent (default 1e-10)."`
 	Gamma      *float64 `json:"gamma,omitzero" group:"Simulator" help:"Seconds for each byte reduced (default 1e-10)."`
 	EagerBytes *Bytes   `json:"eager_bytes,omitzero" group:"Simulator" help:"The longest send that needn't wait for its receive (default 4KiB; -1 for none)."`
+	SendFirst  bool     `json:"send_first,omitzero" group:"Simulator" help:"Finish each send before going on, as MPI_Send and then MPI_Recv would in place of MPI_Sendrecv."`
 	SlowRank   *int     `json:"slow_rank,omitzero" group:"Simulator" help:"A rank that is ten times as slow."`
 	Noise      float64  `json:"noise,omitzero" group:"Simulator" help:"The fraction of the time for which each rank is stalled."`
 

@@ -47,15 +47,9 @@ func Parse(packed []byte, t *datatype.Type, list []byte) error {
 // on rank 0 and 20, 21, … on rank 1, or just consecutive ones in a narrow type.
 // The index of a pair is the rank.
 func Invent(packed []byte, t *datatype.Type, rank, ranks int) {
-	count, scale, place := Count(t, len(packed)), 10, 0
-	for scale < count {
-		scale *= 10
-	}
+	invention, place := newInvention(t, len(packed), rank, ranks), 0
 	for at, s := range scalars(t, len(packed)) {
-		n := (rank+1)*scale + place
-		if uint64((ranks+1)*scale) > s.largest() {
-			n = rank*count + place + 1
-		}
+		n := invention.first(s) + place
 		switch {
 		case s.index:
 			s.store(packed[at:], uint64(rank))
@@ -67,6 +61,29 @@ func Invent(packed []byte, t *datatype.Type, rank, ranks int) {
 		}
 		place++
 	}
+}
+
+// FirstInvented is the number from which Invent counts up, in so many packed bytes
+// of one primitive.
+func FirstInvented(primitive *datatype.Type, bytes, rank, ranks int) int {
+	return newInvention(primitive, bytes, rank, ranks).first(scalarsOf[primitive][0])
+}
+
+type invention struct{ count, scale, rank, ranks int }
+
+func newInvention(t *datatype.Type, bytes, rank, ranks int) invention {
+	i := invention{Count(t, bytes), 10, rank, ranks}
+	for i.scale < i.count {
+		i.scale *= 10
+	}
+	return i
+}
+
+func (i invention) first(s scalar) int {
+	if uint64((i.ranks+1)*i.scale) > s.largest() {
+		return i.rank*i.count + 1
+	}
+	return (i.rank + 1) * i.scale
 }
 
 // WriteJSON writes packed data of type t as a flat list with every digit. NaN and

@@ -13,6 +13,7 @@ type Machine struct {
 	Beta       float64 // seconds for each byte of a message
 	Gamma      float64 // seconds for each byte reduced
 	EagerBytes int     // the longest send that completes at once; negative for none
+	SendFirst  bool    // a task does nothing else until its send is complete
 	SlowRank   *int    // a rank whose messages and reductions take ten times as long
 	Noise      float64 // the fraction of time slots in which a processor is stalled
 }
@@ -74,6 +75,9 @@ func (m *Machine) stalled(rank int, slot uint64) bool {
 	hash.Seed(hash.Uint64(), slot)
 	return float64(hash.Uint64()>>11) < m.Noise*(1<<53)
 }
+
+// StalledAtStart reports whether noise holds a rank up as a run begins.
+func (m *Machine) StalledAtStart(rank int) bool { return m.finish(rank, 0, 0) > 0 }
 
 // finish returns when rank ends work seconds of computing begun at start. With
 // no work, that is the first moment from start at which it isn't stalled.

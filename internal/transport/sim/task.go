@@ -78,6 +78,9 @@ func (t *task) Send(send *transport.Transfer) {
 	if t.open(send, transport.Sending) {
 		t.world.send(t.rank, send)
 	}
+	if t.world.machine.SendFirst {
+		_, _ = t.WaitAny(send) // the caller's own wait reports a failure
+	}
 }
 
 func (t *task) Recv(receive *transport.Transfer) {
