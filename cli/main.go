@@ -25,6 +25,8 @@ func Main() {
 }
 
 type commands struct {
+	Version kong.VersionFlag `help:"Print the version and its commit."`
+
 	Serve serveCommand `cmd:"" default:"withargs" help:"Serve the site and open it. This is the default."`
 	Run   runCommand   `cmd:"" help:"Run a scenario and print its step table."`
 	Bench benchCommand `cmd:"" help:"Time collectives."`
@@ -69,7 +71,7 @@ func execute(ctx context.Context, args []string, in io.Reader, out, errs io.Writ
 	all, helped := commands{Run: newRunCommand(), Bench: newBenchCommand()}, false
 	parser := kong.Must(&all,
 		kong.Name("ranklab"), kong.Description("Learn MPI's collectives by running them."),
-		kong.Writers(out, errs), kong.Exit(func(int) { helped = true }), kong.WithHyphenPrefixedParameters(true))
+		kong.Vars{"version": version()}, kong.Writers(out, errs), kong.Exit(func(int) { helped = true }), kong.WithHyphenPrefixedParameters(true))
 	command, err := parser.Parse(args)
 	switch {
 	case helped:

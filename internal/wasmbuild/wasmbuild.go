@@ -36,11 +36,14 @@ const (
 	RuntimeFile = "wasm_exec.js"
 )
 
-// Build returns the program built from sources, from the user's cache folder if
-// it is there. Otherwise it calls starting, once, and builds it.
+// Build returns the program built from sources: the one that a release carries, or
+// the one in the user's cache folder. Failing those it calls starting, once, and builds it.
 func Build(ctx context.Context, sources fs.FS, starting func()) (Program, error) {
 	if sources == nil {
 		return Program{}, errors.New("this program doesn't carry the WASM's sources; serve the site with ranklab itself")
+	}
+	if listing, err := fs.ReadDir(sources, PrebuiltFolder); err == nil {
+		return readPrebuilt(sources, listing)
 	}
 	files, digest, err := collect(sources)
 	if err != nil {
