@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/ranklab/ranklab/coll"
-	"github.com/ranklab/ranklab/internal/colltest"
+	"github.com/ranklab/ranklab/internal/trials"
 )
 
 var effortFlag = flag.Float64("effort", 1, "multiplies the number of runs of each algorithm")
@@ -28,12 +28,12 @@ func collectiveAlgorithms() []coll.Entry {
 func TestCatalogue(t *testing.T) {
 	for _, entry := range collectiveAlgorithms() {
 		t.Run(entry.Collective+"/"+entry.Name, func(t *testing.T) {
-			if err := colltest.Check(entry, effort()); err != nil {
+			if err := trials.Check(entry, effort()); err != nil {
 				t.Error(err)
 			}
 			for i := range entry.Needs {
 				restore := coll.IgnoreNeed(entry, i)
-				if err := colltest.CheckNeed(entry, i); err != nil {
+				if err := trials.CheckNeed(entry, i); err != nil {
 					t.Error(err)
 				}
 				restore()
@@ -46,7 +46,7 @@ func TestAutoServesEveryCall(t *testing.T) {
 	sameCollective := func(a, b coll.Entry) bool { return a.Collective == b.Collective }
 	for _, entry := range slices.CompactFunc(collectiveAlgorithms(), sameCollective) {
 		t.Run(entry.Collective, func(t *testing.T) {
-			if err := colltest.CheckAuto(entry.Collective, effort()/2); err != nil {
+			if err := trials.CheckAuto(entry.Collective, effort()/2); err != nil {
 				t.Error(err)
 			}
 		})

@@ -1,4 +1,4 @@
-package colltest
+package trials
 
 import (
 	"bytes"

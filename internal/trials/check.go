@@ -1,6 +1,6 @@
-// Package colltest checks an algorithm against the definition of its collective
+// Package trials checks an algorithm against the definition of its collective
 // and against its own catalogue entry, in many small seeded runs.
-package colltest
+package trials
 
 import (
 	"errors"

@@ -1,11 +1,11 @@
-package colltest_test
+package trials_test
 
 import (
 	"strings"
 	"testing"
 
 	"github.com/ranklab/ranklab/coll"
-	"github.com/ranklab/ranklab/internal/colltest"
+	"github.com/ranklab/ranklab/internal/trials"
 )
 
 // scanWith is a linear scan, whose combining step a test can spoil.
@@ -114,7 +114,7 @@ var faulty = []struct {
 }
 
 func TestRightAlgorithmPasses(t *testing.T) {
-	if err := colltest.Check(right, 0.5); err != nil {
+	if err := trials.Check(right, 0.5); err != nil {
 		t.Error(err)
 	}
 }
@@ -122,7 +122,7 @@ func TestRightAlgorithmPasses(t *testing.T) {
 func TestFaultsAreFound(t *testing.T) {
 	for _, f := range faulty {
 		t.Run(f.entry.Name, func(t *testing.T) {
-			if err := colltest.Check(f.entry, 1); err == nil || !strings.Contains(err.Error(), f.complaint) {
+			if err := trials.Check(f.entry, 1); err == nil || !strings.Contains(err.Error(), f.complaint) {
 				t.Errorf("got %v, want a complaint with %q", err, f.complaint)
 			}
 		})
@@ -132,10 +132,10 @@ func TestFaultsAreFound(t *testing.T) {
 func TestOnlyRealNeedsPass(t *testing.T) {
 	needless, needful := right, reversed
 	needless.Needs, needful.Needs = []coll.Need{coll.NeedsCommutative}, []coll.Need{coll.NeedsCommutative}
-	if err := colltest.CheckNeed(needful, 0); err != nil {
+	if err := trials.CheckNeed(needful, 0); err != nil {
 		t.Error(err)
 	}
-	if err := colltest.CheckNeed(needless, 0); err == nil || !strings.Contains(err.Error(), "is right without") {
+	if err := trials.CheckNeed(needless, 0); err == nil || !strings.Contains(err.Error(), "is right without") {
 		t.Errorf("got %v for a need that isn't real", err)
 	}
 }
