@@ -1,0 +1,100 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"go/importer"
+	"go/token"
+	"go/types"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+var update = flag.Bool("update", false, "rewrite testdata/api.txt")
+
+var libraryPackages = []string{"datatype", "coll", "coll/colltest", "cluster", "cli"}
+
+func TestTheExportedAPIIsAsListed(t *testing.T) {
+	const listing = "testdata/api.txt"
+	exported := exportedAPI(t)
+	if *update {
+		if err := os.WriteFile(listing, []byte(strings.Join(exported, "")), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	text, err := os.ReadFile(listing)
+	if err != nil {
+		t.Fatal(err)
+	}
+	listed := slices.Collect(strings.Lines(strings.ReplaceAll(string(text), "\r\n", "\n")))
+	for _, line := range listed {
+		if !slices.Contains(exported, line) {
+			t.Errorf("this is gone or has changed, which breaks programs that use it: %s", line)
+		}
+	}
+	for _, line := range exported {
+		if !slices.Contains(listed, line) {
+			t.Errorf("this is new; to promise it for good, run go test . -run API -update: %s", line)
+		}
+	}
+}
+
+// exportedAPI returns a line for each exported name, field and method.
+func exportedAPI(t *testing.T) (lines []string) {
+	compiled := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) {
+		file, err := exec.Command("go", "list", "-export", "-f", "{{.Export}}", path).Output()
+		if err != nil {
+			return nil, err
+		}
+		return os.Open(strings.TrimSpace(string(file)))
+	})
+	for _, path := range libraryPackages {
+		pkg, err := compiled.Import(module + path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		qualify := func(other *types.Package) string {
+			if other == pkg {
+				return ""
+			}
+			return other.Name()
+		}
+		for _, name := range pkg.Scope().Names() {
+			if object := pkg.Scope().Lookup(name); object.Exported() {
+				for _, feature := range features(object, qualify) {
+					lines = append(lines, fmt.Sprintf("%s: %s\n", path, feature))
+				}
+			}
+		}
+	}
+	return lines
+}
+
+func features(object types.Object, qualify types.Qualifier) []string {
+	all := []string{types.ObjectString(object, qualify)}
+	if constant, ok := object.(*types.Const); ok {
+		all[0] += " = " + constant.Val().String()
+	}
+	named, ok := object.Type().(*types.Named)
+	if !ok || named.Obj() != object {
+		return all
+	}
+	if fields, ok := named.Underlying().(*types.Struct); ok {
+		all[0] = fmt.Sprintf("type %s struct, comparable: %t", types.TypeString(named, qualify), types.Comparable(named))
+		for field := range fields.Fields() {
+			if field.Exported() {
+				all = append(all, fmt.Sprintf("field %s.%s %s", object.Name(), field.Name(), types.TypeString(field.Type(), qualify)))
+			}
+		}
+	}
+	for method := range named.Methods() {
+		if method.Exported() {
+			all = append(all, types.ObjectString(method, qualify))
+		}
+	}
+	return all
+}
