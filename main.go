@@ -10,7 +10,7 @@ import (
 
 // sources are what the server builds the WASM from.
 //
-//go:embed go.mod go.sum datatype coll internal wasm
+//go:embed go.mod go.sum datatype coll gpu internal wasm
 var sources embed.FS
 
 func main() {

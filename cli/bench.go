@@ -12,6 +12,7 @@ import (
 
 	"github.com/ranklab/ranklab/coll"
 	"github.com/ranklab/ranklab/internal/launch"
+	"github.com/ranklab/ranklab/internal/names"
 	"github.com/ranklab/ranklab/internal/scenario"
 	"github.com/ranklab/ranklab/internal/sizes"
 	"github.com/ranklab/ranklab/internal/timing"
@@ -23,7 +24,7 @@ type benchCommand struct {
 	Ranks       *int          `short:"n" placeholder:"N" help:"The number of ranks (default 2, or the MPI job's size)."`
 	Sizes       sizesFlag     `placeholder:"LIST" help:"The bytes in a vector, or in a block where each rank has one, such as 8,1KiB (default 8 B to 16 MiB)."`
 	Algorithm   []string      `sep:"none" placeholder:"LIST" help:"One algorithm, or several or all to compare them (default auto)."`
-	Transport   string        `placeholder:"T" help:"What carries the messages: inproc (the default), relay, mpi (the default under mpiexec or srun), or sim for the cost model's times."`
+	Transport   string        `placeholder:"T" help:"What carries the messages: inproc (the default), relay, mpi (the default under mpiexec or srun), or sim for the cost model's times (the default with --device sim)."`
 	JSON        bool          `xor:"format" help:"Print one JSON object for each result."`
 	CSV         bool          `xor:"format" help:"Print comma-separated values."`
 	Timeout     time.Duration `placeholder:"D" help:"Stop after this long, such as 30s."`
@@ -57,12 +58,21 @@ func newBenchCommand() benchCommand {
 
 func (b *benchCommand) Run(c *console) error {
 	// The flags that run has too mean the same here.
-	shared := runCommand{Transport: c.transportOr(b.Transport, "inproc"), Timeout: b.Timeout, MaxMemory: b.MaxMemory, Plugins: b.Plugins}
+	shared := runCommand{Transport: c.transportOr(b.Transport, b.usualTransport()), Timeout: b.Timeout, MaxMemory: b.MaxMemory, Plugins: b.Plugins}
 	limits, err := shared.checkFlags()
 	if err != nil {
 		return badInput{err}
 	}
 	return c.on(shared.Transport, limits, func(limits scenario.Limits) error { return b.measure(c, &shared, limits) })
+}
+
+// usualTransport keeps a simulated device's times and the ranks' on one clock.
+func (b *benchCommand) usualTransport() string {
+	var s scenario.Scenario
+	if applyFlags(b.Plugins[0], &s) == nil && names.Fold(s.Device) == scenario.SimDevice {
+		return "sim"
+	}
+	return "inproc"
 }
 
 func (b *benchCommand) measure(c *console, shared *runCommand, limits scenario.Limits) error {

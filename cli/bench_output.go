@@ -8,7 +8,6 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/ranklab/ranklab/internal/scenario"
 	"github.com/ranklab/ranklab/internal/sizes"
 	"github.com/ranklab/ranklab/internal/timing"
 )
@@ -43,8 +42,11 @@ type csvPrinter struct {
 func (p *csvPrinter) add(r timing.Result) error {
 	number := func(x float64) string { return strconv.FormatFloat(x, 'g', 6, 64) }
 	rows := [][]string{
-		{"collective", "algorithm", "ranks", "bytes", "usec", "algbw", "busbw", "simulated"},
-		{r.Collective, r.Algorithm, strconv.Itoa(r.Ranks), strconv.Itoa(r.Bytes), number(r.Usec), number(r.Algbw), number(r.Busbw), strconv.FormatBool(r.Simulated)},
+		{"collective", "algorithm", "ranks", "bytes", "usec", "algbw", "busbw", "simulated", "device", "staging", "slices"},
+		{
+			r.Collective, r.Algorithm, strconv.Itoa(r.Ranks), strconv.Itoa(r.Bytes), number(r.Usec), number(r.Algbw), number(r.Busbw),
+			strconv.FormatBool(r.Simulated), r.Device, r.Staging, strconv.Itoa(r.Slices),
+		},
 	}
 	if p.headed {
 		rows = rows[1:]
@@ -81,10 +83,13 @@ func (p *tablePrinter) flush() error {
 		text.WriteByte('\n')
 	}
 	first, source := p.held[0], "measured on "+p.transport
-	if first.Simulated {
+	switch {
+	case p.transport == "sim":
 		source = "simulated: the cost model's times, not this machine's"
+	case first.Simulated:
+		source += ", but the copies are simulated"
 	}
-	fmt.Fprintf(&text, "%s on %s (%s)\n\n", first.Collective, scenario.Counted(first.Ranks, "rank"), source)
+	fmt.Fprintf(&text, "%s (%s)\n\n", first.Title(), source)
 	if p.compares {
 		writeComparison(&text, timing.Compare(p.held))
 	} else {
@@ -99,15 +104,19 @@ func writeResults(text *strings.Builder, results []timing.Result) {
 	table := tabwriter.NewWriter(text, 0, 0, 2, ' ', tabwriter.AlignRight)
 	fmt.Fprintln(table, "size\ttime (µs)\talgbw (GB/s)\tbusbw (GB/s)\t  algorithm")
 	for _, r := range results {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t  %s\n", sizes.Format(r.Bytes), timing.Figure(r.Usec), timing.Figure(r.Algbw), timing.Figure(r.Busbw), r.Algorithm)
+		how := r.Algorithm
+		if r.Slices > 1 {
+			how += fmt.Sprintf(", pipelined in %d slices", r.Slices)
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t  %s\n", sizes.Format(r.Bytes), timing.Figure(r.Usec), timing.Figure(r.Algbw), timing.Figure(r.Busbw), how)
 	}
 	_ = table.Flush() // a Builder takes every write
 }
 
-// writeComparison has a line for each algorithm, since their names are long.
+// writeComparison has a line for each series, since their names are long.
 func writeComparison(text *strings.Builder, c timing.Comparison) {
 	width := len("best busbw (GB/s)")
-	for _, name := range c.Algorithms {
+	for _, name := range c.Series {
 		width = max(width, len(name))
 	}
 	table := tabwriter.NewWriter(text, 0, 0, 1, ' ', tabwriter.AlignRight)
@@ -119,7 +128,7 @@ func writeComparison(text *strings.Builder, c timing.Comparison) {
 		fmt.Fprintln(table)
 	}
 	line("time (µs)", func(row timing.Row) string { return sizes.Format(row.Bytes) + " " })
-	for i, name := range c.Algorithms {
+	for i, name := range c.Series {
 		line(name, func(row timing.Row) string {
 			switch {
 			case row.Results[i] == nil:
@@ -130,11 +139,14 @@ func writeComparison(text *strings.Builder, c timing.Comparison) {
 			return timing.Figure(row.Results[i].Usec) + " "
 		})
 	}
+	if c.OverBound(c.Rows[0]) > 0 {
+		line("pipelined ÷ bound", func(row timing.Row) string { return timing.Figure(c.OverBound(row)) + " " })
+	}
 	line("best algbw (GB/s)", func(row timing.Row) string { return timing.Figure(row.Results[row.Fastest].Algbw) + " " })
 	line("best busbw (GB/s)", func(row timing.Row) string { return timing.Figure(row.Results[row.Fastest].Busbw) + " " })
 	_ = table.Flush() // a Builder takes every write
 	text.WriteString("\n* is the fastest at its size.\n")
-	for _, crossover := range c.Crossovers {
-		fmt.Fprintln(text, crossover)
+	for _, finding := range c.Findings() {
+		fmt.Fprintln(text, finding)
 	}
 }

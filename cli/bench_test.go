@@ -34,6 +34,8 @@ func TestBenchTakesListsWithCommasOrSpaces(t *testing.T) {
 
 func TestBenchTablesSayWhatIsSimulated(t *testing.T) {
 	for line, wants := range map[string][]string{
+		"bcast --sizes 8 --device sim --staging all":                         {"with buffers on a simulated device (simulated", "pipelined ÷ bound"},
+		"bcast --sizes 2MiB --device sim --transport inproc":                 {"measured on inproc, but the copies are simulated", "pipelined in 4 slices"},
 		"bcast --sizes 8KiB --algorithm binomial --alpha 1e-5 --beta 0":      {"simulated", "8 KiB       10.0         0.819         0.819  binomial"},
 		"allreduce -n 4 --sizes 8,64KiB --algorithm recursive-doubling,ring": {"2.00*", "Crossover at 64 KiB: ring overtakes recursive-doubling, and is 1.4 times as fast."},
 	} {
@@ -48,20 +50,24 @@ func TestBenchTablesSayWhatIsSimulated(t *testing.T) {
 
 func TestBenchRefusesBadInputFirst(t *testing.T) {
 	for line, want := range map[string]string{
-		"scan,alreduce":                           `did you mean "allreduce"`,
-		"scan --sizes 8,12":                       `multiple of 8`,
-		"scan --sizes big":                        `"big" is not a size`,
-		"scan --sizes ,":                          "sizes is empty",
-		"-n 4":                                    "no collective is named",
-		"scan -n 0":                               "ranks must be from 1",
-		"scan --algorithm linear,lineal":          `did you mean "linear"`,
-		"allgather -n 3 --algorithm two-proc":     "needs exactly two ranks",
-		"bcast --algorithm all --radix 1":         "radix must be from 2",
-		"scan --transport pigeon":                 "unknown transport",
-		"scan --json --csv":                       "can't be used together",
-		"scan --sizes 8,1MiB --max-memory 1MiB":   "the largest size that fits is 262144 bytes",
-		"alltoall -n 16384 --sizes 1KiB":          "use fewer ranks",
-		"scan --algorithm all --sizes 8,1024GiB ": "the limit that --max-memory sets is 4 GiB",
+		"scan,alreduce":                       `did you mean "allreduce"`,
+		"scan --sizes 8,12":                   `multiple of 8`,
+		"scan --sizes big":                    `"big" is not a size`,
+		"scan --sizes ,":                      "sizes is empty",
+		"-n 4":                                "no collective is named",
+		"scan -n 0":                           "ranks must be from 1",
+		"scan --algorithm linear,lineal":      `did you mean "linear"`,
+		"allgather -n 3 --algorithm two-proc": "needs exactly two ranks",
+		"bcast --algorithm all --radix 1":     "radix must be from 2",
+		"scan --staging all":                  "set device to sim or cuda",
+		"scan --device sim --staging all --algorithm all": "name one, or auto",
+		"barrier --device sim --staging all":              "no buffers to stage",
+		"scan --device cuda --transport sim":              "no time on the simulator's clock",
+		"scan --transport pigeon":                         "unknown transport",
+		"scan --json --csv":                               "can't be used together",
+		"scan --sizes 8,1MiB --max-memory 1MiB":           "the largest size that fits is 262144 bytes",
+		"alltoall -n 16384 --sizes 1KiB":                  "use fewer ranks",
+		"scan --algorithm all --sizes 8,1024GiB ":         "the limit that --max-memory sets is 4 GiB",
 	} {
 		if got := ranklabWith("", "bench "+line); got.status != 2 || !strings.Contains(got.errors, want) || strings.Contains(got.out, "µs") {
 			t.Errorf("%s: %+v, want %s", line, got, want)

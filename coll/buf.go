@@ -105,7 +105,8 @@ func (b Buf) span() trace.Span {
 	if b.region == nil {
 		return noSpan
 	}
-	return trace.Span{Buffer: b.region.traced, Range: b.bytes()}
+	bytes, from := b.bytes(), b.region.tracedFrom
+	return trace.Span{Buffer: b.region.traced, Range: trace.Range{Lo: from + bytes.Lo, Hi: from + bytes.Hi}}
 }
 
 // Blocks is a buffer cut into consecutive blocks. The blocks of a v form are

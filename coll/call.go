@@ -89,7 +89,7 @@ func (c *Comm) prepare(call *Call, a *activity) {
 func (c *Call) Step(sentence string, args ...int) {
 	if c.recorder != nil {
 		c.recorder.NextStep()
-		c.mark = trace.Mark{Note: cmp.Or(c.stage, note(sentence, args)), Round: true}
+		c.mark = trace.Mark{Note: cmp.Or(c.stage, note(sentence, args)), Round: true, Slice: c.mark.Slice}
 	}
 }
 
@@ -98,7 +98,7 @@ func (c *Call) Step(sentence string, args ...int) {
 // its causes allow.
 func (c *Call) Phase(sentence string, args ...int) {
 	if c.recorder != nil {
-		c.mark = trace.Mark{Note: cmp.Or(c.stage, note(sentence, args))}
+		c.mark = trace.Mark{Note: cmp.Or(c.stage, note(sentence, args)), Slice: c.mark.Slice}
 	}
 }
 
@@ -107,7 +107,7 @@ func (c *Call) Phase(sentence string, args ...int) {
 func (c *Call) Stage(sentence string, args ...int) {
 	if c.recorder != nil {
 		c.stage = note(sentence, args)
-		c.mark = trace.Mark{Note: c.stage}
+		c.mark = trace.Mark{Note: c.stage, Slice: c.mark.Slice}
 	}
 }
 

@@ -135,6 +135,9 @@ func (r *recentChoices) choose(c *Comm, f *family, data dataShape) (*Choice, err
 	if err != nil {
 		return nil, err
 	}
+	if c.stager != nil {
+		choice.algorithm = choice.algorithm.withStaging()
+	}
 	if r.next == len(r.made) {
 		r.made = append(r.made, madeChoice{})
 	}

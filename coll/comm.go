@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/ranklab/ranklab/datatype"
+	"github.com/ranklab/ranklab/internal/stage"
 	"github.com/ranklab/ranklab/internal/trace"
 	"github.com/ranklab/ranklab/internal/transport"
 )
@@ -18,6 +19,7 @@ import (
 type Comm struct {
 	group    *group
 	settings Settings
+	stager   stage.Stager // nil unless package gpu has wrapped it
 }
 
 // process is what all of one rank's communicators share.
@@ -57,7 +59,7 @@ func (c *Comm) Size() int { return c.group.own().size }
 // Using returns a handle on the same communicator whose collectives run with
 // these settings. All ranks must use the same settings for a call.
 func (c *Comm) Using(settings Settings) *Comm {
-	return &Comm{group: c.group, settings: settings}
+	return &Comm{group: c.group, settings: settings, stager: c.stager}
 }
 
 // Dup returns a communicator of the same ranks, whose messages never match c's.
@@ -74,7 +76,7 @@ func (c *Comm) derive(name, arguments string) *Comm {
 	if g.recorder != nil {
 		g.recorder.Call(trace.Call{Context: g.context, Number: g.calls, Collective: name, Root: -1, Signature: arguments})
 	}
-	return &Comm{group: &dup, settings: c.settings}
+	return &Comm{group: &dup, settings: c.settings, stager: c.stager}
 }
 
 // Split returns a communicator of the ranks that passed the same color, ordered
@@ -84,7 +86,7 @@ func (c *Comm) Split(color, key int) (*Comm, error) {
 		return nil, errors.New("split: an intercommunicator can't be split; merge it first")
 	}
 	asked := make([]int, 2*c.Size())
-	if err := c.Using(Settings{}).Allgather(datatype.Of([]int{color, key}), datatype.Of(asked)); err != nil {
+	if err := (&Comm{group: c.group}).Allgather(datatype.Of([]int{color, key}), datatype.Of(asked)); err != nil {
 		return nil, err
 	}
 	context := c.group.newContext(color)
@@ -100,7 +102,7 @@ func (c *Comm) Split(color, key int) (*Comm, error) {
 	slices.SortStableFunc(members, func(a, b int) int { return cmp.Compare(asked[2*a+1], asked[2*b+1]) })
 	part := &group{process: c.group.process, rank: slices.Index(members, c.Rank()), size: len(members), context: context}
 	part.members = c.group.members.pick(members)
-	return &Comm{group: part, settings: c.settings}, nil
+	return &Comm{group: part, settings: c.settings, stager: c.stager}, nil
 }
 
 // newContext names a communicator made from g. Ranks make their calls in the

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/ranklab/ranklab/datatype"
+	"github.com/ranklab/ranklab/internal/stage"
 	"github.com/ranklab/ranklab/internal/trace"
 	"github.com/ranklab/ranklab/internal/transport"
 )
@@ -31,6 +32,7 @@ type invocation struct {
 	algorithm  *algorithm
 	sbuf, rbuf Blocks
 	fence      func(fenceFunc, *Call) // passes a window's arguments
+	staging    stage.Job              // of a nonblocking call, from its start until its task runs
 }
 
 func (c *Comm) invoke(f *family) *invocation {
@@ -123,6 +125,10 @@ func (v *invocation) recordCall(choice *Choice) {
 	if len(choice.Entry.Settings) > 0 {
 		v.record.Settings = fmt.Sprintf("%+v", tuning)
 	}
+	_, isStaged := v.algorithm.run.(staged)
+	if isStaged {
+		v.record.Device, v.record.Slices = v.comm.stager.Device(), v.slices()
+	}
 	call.recorder.Call(v.record)
 	for i := range v.arguments {
 		a := &v.arguments[i]
@@ -132,7 +138,9 @@ func (v *invocation) recordCall(choice *Choice) {
 		if a.described.Type == "" {
 			a.described.Type = valueType(cmp.Or(v.element, a.region.data.Type()))
 		}
-		a.region.traced = call.recorder.Buffer(a.described, a.region.data)
+		if !isStaged { // only the stager knows whether the host may read it
+			a.region.traced = call.recorder.Buffer(a.described, a.region.data)
+		}
 	}
 }
 
@@ -172,6 +180,8 @@ func (v *invocation) callAlgorithm(c *Call) {
 		run(c, c.apartFrom(v.rbuf.Buf, v.sbuf), v.rbuf.Buf, v.op)
 	case fenceFunc:
 		v.fence(run, c)
+	case staged:
+		v.runStaged()
 	}
 }
 
@@ -192,6 +202,9 @@ func (v *invocation) now() error {
 func (v *invocation) start() (*Request, error) {
 	if v.refusal != nil {
 		return nil, v.refusal
+	}
+	if _, isStaged := v.algorithm.run.(staged); isStaged && !v.empty {
+		v.staging = v.beginStaging()
 	}
 	caller := v.call.task
 	return &Request{task: caller, recorder: v.call.recorder, finish: v.release, transfer: caller.Go(func(task transport.Task) error {

@@ -92,7 +92,7 @@ func (c *Comm) checkMessage(data datatype.Buffer, peer, tag int) error {
 	if tag < 0 {
 		return fmt.Errorf("a tag is at least 0, not %d", tag)
 	}
-	return nil
+	return c.checkOnHost(data)
 }
 
 func (c *Comm) isend(site *transport.Site, data datatype.Buffer, to, tag int, flags ...Flag) (*Request, error) {

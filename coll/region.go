@@ -16,6 +16,8 @@ type region struct {
 	run     []byte // the data, if it is one run of memory and not empty
 	unit    int
 	traced  int // its index among the rank's buffers in the trace
+
+	tracedFrom int // where in that buffer it starts, if it is a slice of a staged call
 }
 
 func (r *region) hold(data *datatype.Buffer) *region {

@@ -1,6 +1,8 @@
 package coll
 
 import (
+	"cmp"
+
 	"github.com/ranklab/ranklab/datatype"
 	"github.com/ranklab/ranklab/internal/transport"
 )
@@ -71,18 +73,15 @@ func (c *Call) system(call transport.Collective, sbuf, rbuf Buf) {
 	}
 	call.Send, call.Recv = sbuf.data(), rbuf.data()
 	if call.Op != nil {
-		call.Primitive = primitiveOf(call.Recv, call.Send) // in place, what is sent may be an untyped copy
+		call.Primitive = primitiveOf(rbuf, sbuf) // in place, what is sent may be an untyped copy
 	}
 	if err := library.Collective(call); err != nil {
 		c.failf("%w", err)
 	}
 }
 
-func primitiveOf(first, otherwise datatype.Buffer) *datatype.Type {
-	if first.Type() == nil {
-		first = otherwise
-	}
-	primitive, _ := first.Type().Primitive()
+func primitiveOf(first, otherwise Buf) *datatype.Type {
+	primitive, _ := cmp.Or(first.region, otherwise.region).element.Primitive()
 	return primitive
 }
 

@@ -1,6 +1,7 @@
 package coll
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -33,7 +34,7 @@ func (c *Comm) Window(memory datatype.Buffer) (*Window, error) {
 		return nil, errors.New("window: an intercommunicator has no windows; merge it first")
 	}
 	opened, err := expose(memory)
-	if err != nil {
+	if err := cmp.Or(err, c.checkOnHost(memory)); err != nil {
 		return nil, fmt.Errorf("window: %w", err)
 	}
 	comm := c.derive("window", "").Using(Settings{})
@@ -64,6 +65,9 @@ func (w *Window) enqueue(kind operationKind, origin datatype.Buffer, target Targ
 	}
 	if target.Rank < 0 || target.Rank >= w.comm.Size() {
 		return fmt.Errorf("%s: there is no rank %d; the ranks are 0 to %d", kind, target.Rank, w.comm.Size()-1)
+	}
+	if err := w.comm.checkOnHost(origin); err != nil {
+		return fmt.Errorf("%s: %w", kind, err)
 	}
 	queued, err := newOperation(kind, origin, target, op)
 	if err != nil {

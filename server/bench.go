@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/ranklab/ranklab/coll"
+	"github.com/ranklab/ranklab/internal/names"
 	"github.com/ranklab/ranklab/internal/scenario"
 	"github.com/ranklab/ranklab/internal/timing"
 	"github.com/ranklab/ranklab/web"
@@ -24,6 +25,8 @@ const (
 // benchRequest is the form of the benchmarks page, and the width of its charts.
 type benchRequest struct {
 	Collective, Algorithm, Ranks, Sizes string
+	Device, Staging                     string
+	ChunkBytes                          string `json:"chunk_bytes"`
 	Width                               float64
 }
 
@@ -38,11 +41,15 @@ func (b benchRequest) cases() ([]timing.Case, error) {
 		return nil, fmt.Errorf("the list of sizes may have %d characters; use the command line for more", longestSizeList)
 	}
 	sweep := timing.Sweep{Collectives: collective.Name, Algorithms: b.Algorithm, Sizes: strings.TrimSpace(b.Sizes)}
-	if b.Ranks != "" {
-		if err := sweep.Base.Set("ranks", b.Ranks); err != nil {
+	for _, key := range [][2]string{{"ranks", b.Ranks}, {"device", b.Device}, {"staging", b.Staging}, {"chunk_bytes", b.ChunkBytes}} {
+		if key[1] == "" {
+			continue
+		}
+		if err := sweep.Base.Set(key[0], key[1]); err != nil {
 			return nil, err
 		}
 	}
+	sweep.Simulated = names.Fold(b.Device) == scenario.SimDevice
 	return sweep.Cases(nativeLimits)
 }
 
@@ -82,6 +89,10 @@ func (n *nativeRunner) stream(w http.ResponseWriter, r *http.Request, cases []ti
 		_ = connection.SetWriteDeadline(time.Now().Add(stalled))
 		return errors.Join(json.NewEncoder(w).Encode(line), connection.Flush())
 	}
+	var options []coll.Option
+	if cases[0].Plan.Device == scenario.SimDevice { // its times and the ranks' need one clock
+		options = append(options, coll.Simulated(0))
+	}
 	var results []timing.Result
 	show := func() error {
 		defer time.Sleep(drawingPause)
@@ -96,7 +107,7 @@ func (n *nativeRunner) stream(w http.ResponseWriter, r *http.Request, cases []ti
 					results = append(results, result)
 					return show()
 				})
-			})
+			}, options...)
 		}
 		if err != nil && ctx.Err() != nil {
 			// A sweep that runs out of time is long, not stuck: whom each rank waited for says nothing.

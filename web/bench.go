@@ -9,6 +9,7 @@ import (
 
 	"github.com/ranklab/ranklab/coll"
 	"github.com/ranklab/ranklab/internal/chart"
+	"github.com/ranklab/ranklab/internal/device/cuda"
 	"github.com/ranklab/ranklab/internal/scenario"
 	"github.com/ranklab/ranklab/internal/sizes"
 	"github.com/ranklab/ranklab/internal/timing"
@@ -23,6 +24,18 @@ func timedAlgorithms() map[string][]string {
 		}
 	}
 	return menus
+}
+
+// deviceChoice is an entry of the menu that says where buffers live.
+type deviceChoice struct{ value, label string }
+
+// deviceChoices offers cuda only if this machine has it.
+func deviceChoices() []deviceChoice {
+	choices := []deviceChoice{{"", "the host"}, {scenario.SimDevice, "a simulated device"}}
+	if name, err := cuda.Find(); err == nil {
+		choices = append(choices, deviceChoice{scenario.CUDA, name})
+	}
+	return choices
 }
 
 // Plot is what the views of a sweep and of a fit share. static/bench-view.js
@@ -65,10 +78,11 @@ func newPlot(cases []timing.Case, done int, width float64, charts ...chart.Chart
 // Sweep is the benchmarks page's view of the results so far.
 type Sweep struct {
 	Plot
-	Caption    string   `json:"caption"`
-	Sizes      []string `json:"sizes"`
-	Rows       [][]cell `json:"rows"` // by the legend's algorithm, and by size
-	Crossovers []string `json:"crossovers"`
+	Notice   string   `json:"notice"` // above the charts
+	Caption  string   `json:"caption"`
+	Sizes    []string `json:"sizes"`
+	Rows     [][]cell `json:"rows"` // by the legend's series, and by size
+	Findings []string `json:"findings"`
 }
 
 type cell struct {
@@ -80,17 +94,20 @@ type cell struct {
 // ViewSweep draws the results of one collective's first cases, in charts of a width.
 func ViewSweep(cases []timing.Case, results []timing.Result, width float64) Sweep {
 	compared := timing.Compare(results)
-	view := Sweep{Caption: caption(cases[0]), Sizes: []string{}, Rows: [][]cell{}, Crossovers: []string{}}
+	view := Sweep{Sizes: []string{}, Rows: [][]cell{}, Findings: []string{}}
+	if len(results) > 0 {
+		view.Caption = caption(results[0])
+	}
 	for _, row := range compared.Rows {
 		view.Sizes = append(view.Sizes, sizes.Format(row.Bytes))
 	}
-	for _, crossover := range compared.Crossovers {
-		view.Crossovers = append(view.Crossovers, spaced(crossover.String()))
+	for _, finding := range compared.Findings() {
+		view.Findings = append(view.Findings, spaced(finding))
 	}
 	times := chart.Chart{Title: "The time of a call against its size", YLabel: timeLabel}
 	bandwidths := chart.Chart{Title: "Bus bandwidth against size", YLabel: bandwidthLabel}
-	for column, algorithm := range compared.Algorithms {
-		time := chart.Series{Name: spaced(algorithm), Style: column}
+	for column, name := range compared.Series {
+		time := chart.Series{Name: spaced(name), Style: column}
 		bandwidth, cells := time, make([]cell, len(compared.Rows))
 		for i, row := range compared.Rows {
 			if r := row.Results[column]; r != nil {
@@ -103,14 +120,20 @@ func ViewSweep(cases []timing.Case, results []timing.Result, width float64) Swee
 		}
 		times.Series, bandwidths.Series, view.Rows = append(times.Series, time), append(bandwidths.Series, bandwidth), append(view.Rows, cells)
 	}
+	if cases[0].Plan.Device == scenario.SimDevice {
+		view.Notice = "Simulated: these are the cost model’s times for a simulated device, not this machine’s."
+	}
 	view.Plot = newPlot(cases, len(results), width, times, bandwidths)
 	return view
 }
 
-func caption(k timing.Case) string {
-	ranks, cores := k.Plan.Ranks, runtime.GOMAXPROCS(0)
-	text := fmt.Sprintf("%s on %s, measured on this machine’s %s", k.Collective(), scenario.Counted(ranks, "rank"), scenario.Counted(cores, "core"))
-	if ranks > cores {
+func caption(r timing.Result) string {
+	if r.Simulated {
+		return r.Title() + ": the cost model’s times, not this machine’s"
+	}
+	cores := runtime.GOMAXPROCS(0)
+	text := fmt.Sprintf("%s, measured on this machine’s %s", r.Title(), scenario.Counted(cores, "core"))
+	if r.Ranks > cores {
 		text += ", where the ranks take turns"
 	}
 	return text

@@ -55,6 +55,7 @@ func (p *Plan) checkWritable() error {
 type rankBuffers struct {
 	send, recv    datatype.Buffer
 	input, result datatype.Buffer
+	uploaded      *uploaded // nil unless they were prepared on a device
 }
 
 // buffers lays out a rank's memory, as a caller of MPI would, with its input.

@@ -51,6 +51,9 @@ func (p *Plan) String() string {
 	if p.InPlace {
 		parts = append(parts, "in place")
 	}
+	if p.Staged() && !p.Collective.NoData {
+		parts = append(parts, p.DescribeStaging())
+	}
 	return strings.Join(parts, ", ")
 }
 

@@ -27,7 +27,6 @@ func TestFaults(t *testing.T) {
 	}
 	vectors.Each(t, "faults.jsonl", func(t *testing.T, v fault) {
 		s := scenariotest.Parse(t, string(v.Scenario))
-		s.Device = "" // a staged case has the same answer on the host
 		if v.Refused {
 			expectRefusal(t, s, causes[path.Base(t.Name())])
 			return

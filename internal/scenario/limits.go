@@ -39,6 +39,9 @@ func (l Limits) admit(p *Plan) error {
 	if l.Traced && p.Ranks > trace.MaxRanks {
 		return fmt.Errorf("%s; use %d ranks or fewer", excess, trace.MaxRanks)
 	}
+	if p.Slices() > 1 && !p.Traceable() {
+		return fmt.Errorf("%s; use a larger chunk_bytes, or staging simple", excess)
+	}
 	if p.Scenario.Counts != nil {
 		return fmt.Errorf("%s; use smaller counts", excess)
 	}
@@ -114,7 +117,7 @@ func (p *Plan) bytesOf(count int) float64 {
 	if err != nil {
 		return math.Inf(1)
 	}
-	return float64(max(span, count*p.stored.Size()))
+	return p.copiesOfBuffers() * float64(max(span, count*p.stored.Size()))
 }
 
 // Memory is the bytes of the ranks' send and receive buffers, gaps included.
@@ -135,7 +138,7 @@ func (p *Plan) leastEvents() int {
 	if p.Collective.OneSided {
 		return p.Cost().Messages * (2 + p.targetRuns())
 	}
-	return 2 * p.Cost().Messages
+	return 2*p.Cost().Messages + p.copyEvents()
 }
 
 // Traceable reports whether the run is expected to fit a trace.

@@ -26,6 +26,7 @@ type Plan struct {
 	Settings   coll.Settings
 	Machine    sim.Machine
 	Choice     coll.Choice
+	Placement
 	blockCounts
 
 	stored *datatype.Type // what buffers, inputs and outputs are made of: Type, or a memory's primitive
@@ -45,7 +46,7 @@ func (s Scenario) Plan(limits Limits) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := limits.CheckJob(p); err != nil {
+	if err := cmp.Or(limits.CheckJob(p), limits.CheckDevice(p)); err != nil {
 		return nil, err
 	}
 	if err := limits.admit(p); err != nil {
@@ -67,7 +68,7 @@ func (s Scenario) Outline() (*Plan, error) {
 		Algorithm: s.Algorithm, SegmentBytes: int(s.SegmentBytes), Fanout: s.Fanout, Radix: s.Radix, RanksPerNode: s.RanksPerNode,
 		Tree: s.Tree, SendWindow: s.SendWindow, RecvWindow: s.RecvWindow, SyncSends: s.SyncSends,
 	}}
-	for _, read := range []func(*Scenario) error{p.readGroups, p.readCall, p.readWrongRoot, p.readCounts, p.readData, p.readTarget, p.readMachine} {
+	for _, read := range []func(*Scenario) error{p.readGroups, p.readCall, p.readWrongRoot, p.readCounts, p.readData, p.readTarget, p.readDevice, p.readMachine} {
 		if err := read(&s); err != nil {
 			return nil, err
 		}
@@ -116,8 +117,6 @@ func (p *Plan) readCall(s *Scenario) (err error) {
 		return fmt.Errorf("%s has no in-place form; leave out in_place", p.Collective.Name)
 	case p.InPlace && p.Groups != nil:
 		return errors.New("an intercommunicator has no in-place form; leave out in_place or groups")
-	case s.Device != "" && names.Fold(s.Device) != "host":
-		return fmt.Errorf("device %s is not available; buffers live on the host", names.Quote(s.Device))
 	}
 	return nil
 }
@@ -191,6 +190,9 @@ func (p *Plan) shapeForChoice() coll.Shape {
 func (p *Plan) Cost() coll.Cost {
 	if p.Count == 0 && !p.Collective.NoData && !p.Collective.OneSided && p.Collective.CountDepth == 0 {
 		return coll.Cost{Exact: true}
+	}
+	if p.Staged() {
+		return p.stagedCost()
 	}
 	return p.Choice.Entry.Cost(p.Shape())
 }

@@ -7,8 +7,13 @@ import (
 
 // Prepare makes every rank's buffers ahead of one Run, so that the times in its
 // trace are the collective's and not those of filling memory.
-func (p *Plan) Prepare(ctx context.Context) error {
+func (p *Plan) Prepare(ctx context.Context) (err error) {
 	prepared := make([]rankBuffers, p.Ranks)
+	defer func() {
+		if err != nil {
+			closeDevices(prepared)
+		}
+	}()
 	for rank := range prepared {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
@@ -21,6 +26,11 @@ func (p *Plan) Prepare(ctx context.Context) error {
 			fresh, _ := b.recv.Memory()
 			for i := 0; i < len(fresh); i += os.Getpagesize() {
 				fresh[i] = 0 // the system maps a page when it is first written
+			}
+		}
+		if p.Staged() {
+			if b.uploaded, err = p.upload(b, rank); err != nil {
+				return err
 			}
 		}
 		prepared[rank] = b

@@ -20,12 +20,14 @@ type report struct {
 	Steps       int          `json:"steps"`
 	Messages    []trace.Link `json:"messages"`
 	Expressions []*string    `json:"expressions,omitzero"`
+	Device      string       `json:"device"`
+	Slices      int          `json:"slices"`
 }
 
 // WriteJSON writes the result of a run that succeeded, as one line.
 func (r *Result) WriteJSON(w io.Writer) error {
 	p := r.Plan
-	head, err := json.Marshal(report{p.Collective.Name, p.Choice.Entry.Name, p.Choice.Why, p.Ranks, r.Rounds, r.Traffic, r.expressions()})
+	head, err := json.Marshal(report{p.Collective.Name, p.Choice.Entry.Name, p.Choice.Why, p.Ranks, r.Rounds, r.Traffic, r.expressions(), p.Device, p.Slices()})
 	if err != nil {
 		return err
 	}

@@ -27,6 +27,7 @@ var ErrNoTrace = fmt.Errorf("the run has more than the %d events that a trace ho
 // Run runs the ranks that live in world, which the trace will call by name. Even
 // if the run fails, the result holds what the ranks had done.
 func (p *Plan) Run(ctx context.Context, name string, world transport.World) (*Result, error) {
+	defer closeDevices(p.prepared)
 	result, recorder := p.begin()
 	failure := p.runRanks(ctx, world, recorder, result)
 	result.record(name, recorder, failure)
@@ -62,7 +63,7 @@ func (p *Plan) runRanks(ctx context.Context, world transport.World, recorder *tr
 				return err
 			}
 		}
-		return p.Collective.call(c.Using(p.Settings), p, b.send, b.recv)
+		return p.callWith(c.Using(p.Settings), b)
 	}, launch.On(world, recorder))
 }
 

@@ -3,12 +3,14 @@
 package timing
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"slices"
 
 	"github.com/ranklab/ranklab/coll"
 	"github.com/ranklab/ranklab/datatype"
+	"github.com/ranklab/ranklab/internal/scenario"
 )
 
 const (
@@ -30,7 +32,25 @@ type Result struct {
 	Usec       float64 `json:"usec"`
 	Algbw      float64 `json:"algbw"` // GB/s
 	Busbw      float64 `json:"busbw"`
-	Simulated  bool    `json:"simulated"` // the time is the cost model's
+	Simulated  bool    `json:"simulated"` // the time is the cost model's, or that of the copies is
+	Device     string  `json:"device"`
+	GPU        string  `json:"gpu,omitempty"` // the name of rank 0's
+	Staging    string  `json:"staging"`       // as it was asked for, or "none", or "bare-copies"
+	Slices     int     `json:"slices"`
+
+	Series string `json:"-"` // what it stands for in a comparison, unless that is its algorithm
+}
+
+// Title is such as "scan on 2 ranks, with buffers on a simulated device".
+func (r Result) Title() string {
+	title := r.Collective + " on " + scenario.Counted(r.Ranks, "rank")
+	switch r.Device {
+	case scenario.SimDevice:
+		title += ", with buffers on a simulated device"
+	case scenario.CUDA:
+		title += ", with buffers on " + r.GPU
+	}
+	return title
 }
 
 // Measure times the cases in turn. Every rank calls it with the same cases, and
@@ -43,12 +63,12 @@ func Measure(c *coll.Comm, cases []Case, report func(Result) error) error {
 		if err := c.Barrier(); err != nil {
 			return err
 		}
-		seconds, err := k.medianSeconds(c)
+		result, err := k.measure(c)
 		if err != nil {
 			return err
 		}
 		if c.Rank() == 0 {
-			if err := report(k.result(seconds)); err != nil {
+			if err := report(result); err != nil {
 				return err
 			}
 		}
@@ -56,16 +76,26 @@ func Measure(c *coll.Comm, cases []Case, report func(Result) error) error {
 	return nil
 }
 
-// medianSeconds warms up, sizes a batch, and returns the median batch's figure.
-func (k Case) medianSeconds(c *coll.Comm) (float64, error) {
+func (k Case) measure(c *coll.Comm) (result Result, err error) {
 	w, err := k.workload(c.Using(k.Plan.Settings))
-	if err != nil {
-		return 0, err
+	if w.close != nil {
+		defer func() { err = cmp.Or(err, w.close()) }()
 	}
+	if err != nil {
+		return result, err
+	}
+	seconds, err := k.medianSeconds(c, w)
+	return k.result(seconds, w.gpu), err
+}
+
+// medianSeconds warms up, sizes a batch, and returns the median batch's figure.
+func (k Case) medianSeconds(c *coll.Comm, w workload) (float64, error) {
 	if _, err := batch(c, w.call, warmUpCalls); err != nil {
 		return 0, err
 	}
-	clear(w.out) // so that the check is of the later calls
+	if err := w.clear(); err != nil { // so that the check is of the later calls
+		return 0, err
+	}
 	estimate, err := batch(c, w.call, warmUpCalls)
 	if err != nil {
 		return 0, err
@@ -112,8 +142,17 @@ func batch(c *coll.Comm, call func() error, calls int) (float64, error) {
 }
 
 // result gives the bandwidths as nccl-tests defines them.
-func (k Case) result(seconds float64) Result {
-	r := Result{Collective: k.Collective(), Algorithm: k.Algorithm(), Ranks: k.Plan.Ranks, Bytes: k.Bytes, Usec: 1e6 * seconds, Simulated: k.simulated}
+func (k Case) result(seconds float64, gpuName string) Result {
+	r := Result{
+		Collective: k.Collective(), Algorithm: k.Algorithm(), Ranks: k.Plan.Ranks, Bytes: k.Bytes, Usec: 1e6 * seconds,
+		Simulated: k.simulated || k.Plan.Device == scenario.SimDevice,
+		Device:    k.Plan.Device, GPU: gpuName, Staging: "none", Slices: k.Plan.Slices(), Series: k.staging,
+	}
+	if k.staging == bareCopies {
+		r.Algorithm, r.Staging = "none", bareCopies
+	} else if k.Plan.Staged() {
+		r.Staging = scenario.Stagings[k.Plan.Staging.Mode]
+	}
 	if seconds == 0 { // a lone simulated rank takes no time
 		return r
 	}

@@ -22,7 +22,7 @@ type Sweep struct {
 	Algorithms  string // names, or "all"; empty for auto
 	Sizes       string // empty for those of 8 B to 16 MiB that can run
 	// Base gives the ranks (by default 2, or the MPI job's size), the algorithms' settings, the device
-	// and the simulator's machine.
+	// and the simulator's machine. Its staging may be "all".
 	Base      scenario.Scenario
 	Simulated bool
 
@@ -38,6 +38,7 @@ type Case struct {
 	// a block, and otherwise the whole vector.
 	Bytes int
 
+	staging          string // its series, if the sweep compares the ways of staging
 	simulated, inJob bool
 }
 
@@ -51,11 +52,17 @@ func (k Case) String() string {
 	if k.Plan.Collective.NoData {
 		return fmt.Sprintf("%s by %s", k.Collective(), k.Algorithm())
 	}
-	return fmt.Sprintf("%s of %s by %s", k.Collective(), sizes.Format(k.Bytes), k.Algorithm())
+	text := fmt.Sprintf("%s of %s by %s", k.Collective(), sizes.Format(k.Bytes), k.Algorithm())
+	if k.staging != "" {
+		text += " (" + k.staging + ")"
+	}
+	return text
 }
 
-// Compares reports whether the sweep asks for more than one algorithm.
-func (s Sweep) Compares() bool { return s.wantsAll() || len(split(s.Algorithms)) > 1 }
+// Compares reports whether the sweep asks for more than one series.
+func (s Sweep) Compares() bool { return s.comparesAlgorithms() || s.comparesStaging() }
+
+func (s Sweep) comparesAlgorithms() bool { return s.wantsAll() || len(split(s.Algorithms)) > 1 }
 
 func (s Sweep) wantsAll() bool { return names.Fold(s.Algorithms) == "all" }
 
@@ -82,7 +89,13 @@ func (s Sweep) Cases(limits scenario.Limits) (cases []Case, err error) {
 		if err != nil {
 			return nil, err
 		}
-		cases = append(cases, more...)
+		if !s.comparesStaging() {
+			cases = append(cases, more...)
+			continue
+		}
+		for _, k := range more {
+			cases = append(cases, withEachStaging(k)...)
+		}
 	}
 	if len(cases) == 0 {
 		return nil, errors.New("no collective is named; name one or several, such as allreduce,bcast")
@@ -103,7 +116,7 @@ func (s Sweep) casesOf(collective *scenario.Collective, lengths []int, limits sc
 			k, err := s.newCase(algorithm, bytes)
 			optional := s.Sizes == "" || s.wantsAll() && err != nil
 			if err == nil {
-				if err := limits.CheckJob(k.Plan); err != nil {
+				if err := cmp.Or(limits.CheckJob(k.Plan), s.checkDevice(k.Plan, limits)); err != nil {
 					return nil, err
 				}
 				err = s.admit(k, limits)
@@ -161,8 +174,11 @@ func (s Sweep) algorithmsOf(collective string) (algorithms []string) {
 
 func (s Sweep) newCase(algorithm string, bytes int) (Case, error) {
 	s.Base.Algorithm, s.Base.Count = algorithm, new(bytes/elementBytes)
+	if s.comparesStaging() {
+		s.Base.Staging = simple // which needs the most memory
+	}
 	plan, err := s.Base.Outline()
-	return Case{plan, bytes, s.Simulated, s.inJob}, err
+	return Case{plan, bytes, "", s.Simulated, s.inJob}, err
 }
 
 // admit refuses a case whose buffers are past the limit, and says what would fit.

@@ -99,7 +99,7 @@ func TestCompareFindsCrossovers(t *testing.T) {
 		{Algorithm: "ring", Bytes: 64, Usec: 1.9}, {Algorithm: "tree", Bytes: 64, Usec: 2},
 		{Algorithm: "ring", Bytes: 512, Usec: 3}, {Algorithm: "tree", Bytes: 512, Usec: 6},
 	})
-	if c.Rows[0].Results[1] != nil || c.Algorithms[c.Rows[1].Fastest] != "ring" || !slices.Equal(c.Crossovers, []Crossover{{512, "ring", "tree", 2}}) {
+	if c.Rows[0].Results[1] != nil || c.Series[c.Rows[1].Fastest] != "ring" || !slices.Equal(c.Crossovers, []Crossover{{512, "ring", "tree", 2}}) {
 		t.Errorf("%+v", c)
 	}
 }
@@ -120,5 +120,35 @@ func TestFitRecoversASimulatedMachine(t *testing.T) {
 	}
 	if got := Fit(cases, results); got.Alpha <= 0 || got.Beta != 0 || got.Gamma != 0 {
 		t.Errorf("got %+v, want α alone", got)
+	}
+}
+
+func TestEveryCollectiveIsTimedOnADevice(t *testing.T) {
+	for _, collective := range scenario.Collectives {
+		if collective.NoData || collective.OneSided {
+			continue
+		}
+		results, err := simulate(t, Sweep{Collectives: collective.Name, Sizes: "64", Base: scenario.Scenario{Ranks: new(3), Device: "sim", Staging: "all"}})
+		if err != nil || len(results) != 4 || results[0].Usec <= max(results[2].Usec, results[3].Usec) {
+			t.Errorf("%s: %+v, %v", collective.Name, results, err)
+		}
+	}
+}
+
+func TestStagingIsSetBesideItsTwoHalves(t *testing.T) {
+	const m, message, copied = 1 << 20, 1 + (1<<20)*1e-4, 2 + (1<<20)*5e-5 // the default machine and device, in µs
+	results, err := simulate(t, Sweep{Collectives: "bcast", Sizes: "8 1MiB", Base: scenario.Scenario{Device: "sim", Staging: "all", ChunkBytes: m / 4}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, inSlices := Compare(results), message+3+2*(2+(copied-2)/4)
+	for i, want := range []float64{message + 2*copied, inSlices, message, copied} {
+		if got := c.Rows[1].Results[i]; !near(got.Usec, want) || !got.Simulated {
+			t.Errorf("%s: got %+v, want %g µs", c.Series[i], got, want)
+		}
+	}
+	if findings := c.Findings(); c.Series[c.Rows[1].Fastest] != pipelined || !near(c.OverBound(c.Rows[1]), inSlices/message) ||
+		len(findings) != 2 || !strings.Contains(findings[1], "At 1 MiB, pipelined takes 1.31 times as long") {
+		t.Errorf("%+v", findings)
 	}
 }

@@ -73,7 +73,7 @@ var (
 		"reduce":     reduced,
 		"allreduce":  {one, one, reduced.want},
 		"scan":       {one, one, func(p place, i int) float64 { return sumBelow(p.rank+1, i) }},
-		"exscan":     {one, one, func(p place, i int) float64 { return sumBelow(p.rank, i) }},
+		"exscan":     {one, oneAfterRankZero, func(p place, i int) float64 { return sumBelow(p.rank, i) }},
 		"accumulate": {one, oneAtTarget, func(p place, i int) float64 { return sumBelow(p.ranks, i) - input(target, i) }},
 	}
 )
@@ -81,18 +81,21 @@ var (
 // workload is a rank's call with its arguments made beforehand.
 type workload struct {
 	call  func() error
-	out   []float64
-	check func(calls int) error // compares out with what so many calls should leave
+	clear func() error          // the output
+	check func(calls int) error // compares the output with what so many calls should leave
+	close func() error          // nil unless there is a device
+	gpu   string                // that device's name
 }
 
-func (k Case) workload(c *coll.Comm) (workload, error) {
+// workload may return something to close even with an error.
+func (k Case) workload(c *coll.Comm) (w workload, err error) {
 	shape, p := patterns[k.Collective()], place{c.Rank(), c.Size(), k.Bytes / elementBytes}
 	in, out := make([]float64, shape.in.elements(p)), make([]float64, shape.out.elements(p))
 	for i := range in {
 		in[i] = input(p.rank, i)
 	}
-	call, err := k.bind(c, p, datatype.Of(in), datatype.Of(out))
-	return workload{call, out, func(calls int) error {
+	w.clear = func() error { clear(out); return nil }
+	w.check = func(calls int) error {
 		times := 1.0
 		if k.Plan.Collective.OneSided { // each call adds to the last
 			times = float64(calls)
@@ -103,7 +106,16 @@ func (k Case) workload(c *coll.Comm) (workload, error) {
 			}
 		}
 		return nil
-	}}, err
+	}
+	switch {
+	case k.staging == bareCopies:
+		err = k.copyInstead(&w, c, datatype.Of(in).Len(), datatype.Of(out).Len())
+	case k.Plan.Staged():
+		err = k.bindOnDevice(&w, c, p, datatype.Of(in), datatype.Of(out))
+	default:
+		w.call, err = k.bind(c, p, datatype.Of(in), datatype.Of(out))
+	}
+	return w, err
 }
 
 // bind returns a function that makes the collective's public call, and no more.

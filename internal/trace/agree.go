@@ -6,14 +6,18 @@ import (
 )
 
 // argumentNames are what ranks must agree on, in the order of Call.arguments.
-var argumentNames = [...]string{"root", "operator", "data", "algorithm", "settings"}
+var argumentNames = [...]string{"root", "operator", "data", "algorithm", "settings", "slices"}
 
 // arguments leaves blank those that don't count on the rank that made the call.
 func (c *Call) arguments() [len(argumentNames)]string {
 	if c.Fence() {
 		return [len(argumentNames)]string{}
 	}
-	return [...]string{strconv.Itoa(c.Root), c.Op, c.Signature, c.Algorithm, c.Settings}
+	slices := ""
+	if c.Signature != "" { // a rank without data has nothing to slice
+		slices = strconv.Itoa(max(c.Slices, 1))
+	}
+	return [...]string{strconv.Itoa(c.Root), c.Op, c.Signature, c.Algorithm, c.Settings, slices}
 }
 
 // testimony is what the first rank to say anything of a matter said.

@@ -21,7 +21,7 @@ func (t *Trace) check() error {
 		step := 0
 		for i := range rank.Events {
 			e := &rank.Events[i]
-			if e.Step < step || !within(e.Peer, len(t.Ranks)) || !rank.holds(e) || e.Kind == Send && e.Serial != len(sends[r]) {
+			if e.Step < step || !within(e.Slice, MaxEvents) || !within(e.Peer, len(t.Ranks)) || !rank.holds(e) || e.Kind == Send && e.Serial != len(sends[r]) {
 				return fmt.Errorf("event %d of rank %d is impossible", i, r)
 			}
 			step = e.Step
@@ -47,7 +47,7 @@ func (rank *Rank) holds(e *Event) bool {
 	switch e.Kind {
 	case Send:
 		return stored(e.Left)
-	case Copy:
+	case Copy, CopyIn, CopyOut:
 		return operand(e.Left)
 	case Reduce:
 		return operand(e.Left) && operand(e.Right)

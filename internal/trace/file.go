@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	format  = "ranklab-trace"
-	version = 1
+	format = "ranklab-trace"
+	// Version 2 added staging. A trace without it is still written as version 1.
+	firstVersion, version = 1, 2
 )
 
 // file is a Trace as it is stored: docs/traces.md describes it.
@@ -48,7 +49,7 @@ const (
 
 // Write writes the trace as one line of JSON.
 func (t *Trace) Write(w io.Writer) error {
-	f := file{Format: format, Version: version, Scenario: t.Scenario, Transport: t.Transport, Failure: t.Failure, Sources: t.Sources}
+	f := file{Format: format, Version: firstVersion, Scenario: t.Scenario, Transport: t.Transport, Failure: t.Failure, Sources: t.Sources}
 	sites, notes := map[fileSite]int{}, map[string]int{}
 	for _, rank := range t.Ranks {
 		stored := fileRank{Calls: rank.Calls, Buffers: rank.Buffers, Values: map[int][]byte{}}
@@ -59,6 +60,9 @@ func (t *Trace) Write(w io.Writer) error {
 				int(math.Round(e.Start / nanosecond)), int(math.Round(e.End / nanosecond)),
 				intern(sites, &f.Sites, fileSite(*e.Site)), intern(notes, &f.Notes, e.Note),
 			})
+			if e.Slice > 0 {
+				f.Version, stored.Events[i] = version, append(stored.Events[i], e.Slice)
+			}
 			if e.Value != nil {
 				stored.Values[i] = e.Value
 			}
@@ -149,11 +153,15 @@ func (f *file) unpack() (*Trace, error) {
 	for r, stored := range f.Ranks {
 		rank := Rank{Calls: stored.Calls, Buffers: stored.Buffers}
 		for i, n := range stored.Events {
+			slice := 0
+			if len(n) == eventFields+1 && f.Version > firstVersion {
+				n, slice = n[:eventFields], n[eventFields]
+			}
 			if len(n) != eventFields || !within(n[0], int(kinds)) || !within(n[15], len(f.Sites)) || !within(n[16], len(f.Notes)) {
 				return nil, fmt.Errorf("event %d of rank %d is malformed", i, r)
 			}
 			rank.Events = append(rank.Events, Event{
-				Kind: Kind(n[0]), Step: n[1], Peer: n[2], Serial: n[3],
+				Kind: Kind(n[0]), Step: n[1], Peer: n[2], Serial: n[3], Slice: slice,
 				Dst: Span{n[4], Range{n[5], n[6]}}, Left: Span{n[7], Range{n[8], n[9]}}, Right: Span{n[10], Range{n[11], n[12]}},
 				Start: float64(n[13]) * nanosecond, End: float64(n[14]) * nanosecond,
 				Site: (*transport.Site)(&f.Sites[n[15]]), Note: f.Notes[n[16]], Value: stored.Values[i],

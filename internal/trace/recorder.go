@@ -11,10 +11,10 @@ import (
 	"github.com/ranklab/ranklab/internal/transport"
 )
 
-// Values are kept for buffers of up to smallBuffer bytes. Each rank has an equal
+// Values are kept for buffers of up to SmallBuffer bytes. Each rank has an equal
 // share of valueBudget, so that what is kept doesn't depend on the schedule.
 const (
-	smallBuffer = 4 << 10
+	SmallBuffer = 4 << 10
 	valueBudget = 16 << 20
 )
 
@@ -107,6 +107,9 @@ type Mark struct {
 	// Round puts all that follows into one step. Otherwise a rank makes one send
 	// and one receive a step, each as early as its causes allow.
 	Round bool
+	Slice int // of a staged call, from 1
+	// Meanwhile puts an event into the step of the rank's last, which it overlapped.
+	Meanwhile bool
 }
 
 // KeepsEvents reports whether the trace still has room.
@@ -202,7 +205,10 @@ func (r *RankRecorder) add(e Event, mark Mark, dst datatype.Buffer) {
 		r.log.Events = nil
 		return
 	}
-	e.Step, e.Note = r.step, mark.Note
+	e.Step, e.Note, e.Slice = r.step, mark.Note, mark.Slice
+	if last := len(r.log.Events) - 1; mark.Meanwhile && last >= 0 {
+		e.Step = r.log.Events[last].Step
+	}
 	if e.Dst.Buffer >= 0 {
 		e.Value = r.capture(r.log.Buffers[e.Dst.Buffer].Bytes, dst)
 	}
@@ -210,7 +216,7 @@ func (r *RankRecorder) add(e Event, mark Mark, dst datatype.Buffer) {
 }
 
 func (r *RankRecorder) capture(bufferBytes int, data datatype.Buffer) []byte {
-	if data.Len() == 0 || bufferBytes > smallBuffer || data.Len() > r.valueRoom {
+	if data.Len() == 0 || bufferBytes > SmallBuffer || data.Len() > r.valueRoom {
 		return nil
 	}
 	r.valueRoom -= data.Len()

@@ -46,6 +46,8 @@ type Call struct {
 	Signature  string `json:"signature,omitempty"` // of the data that all ranks must agree on
 	Settings   string `json:"settings,omitempty"`
 	Groups     []int  `json:"groups,omitempty"` // the two sizes, on an intercommunicator
+	Device     string `json:"device,omitempty"` // "sim" or "cuda", on a staged communicator
+	Slices     int    `json:"slices,omitempty"` // there, how often the algorithm ran: 1 unless it was pipelined
 }
 
 // Setup reports whether the call only made a communicator or a window, with no
@@ -65,7 +67,15 @@ type Buffer struct {
 	Result  Range  `json:"result,omitzero"`
 	Blocks  []int  `json:"blocks,omitempty"`  // where each rank's block starts, if Input is a v form's blocks
 	Initial []byte `json:"initial,omitempty"` // Input's values, if it is small
+	Memory  string `json:"memory,omitempty"`  // OnDevice, Pinned, or empty for ordinary memory
 }
+
+// Where the buffers of a staged call lie. A pinned one is the host's twin of one of
+// the caller's: it holds slice after slice, each with its part of every block.
+const (
+	OnDevice = "device"
+	Pinned   = "pinned"
+)
 
 // Range is the bytes from Lo up to Hi.
 type Range struct {
@@ -98,8 +108,14 @@ const (
 	Copy                   // Dst = Left
 	Reduce                 // Dst = Left ⊕ Right
 	RecvReduce             // Dst = Left ⊕ Right, one of which arrived from Peer
+	CopyIn                 // Dst = Left, from a device to pinned memory
+	CopyOut                // Dst = Left, from pinned memory to a device
 	kinds
 )
+
+// Stages reports whether an event of this kind is a device's copy. Its times are
+// the copy's own, and may overlap those of the rank's other events.
+func (k Kind) Stages() bool { return k == CopyIn || k == CopyOut }
 
 // Receives reports whether an event of this kind is the end of a message.
 func (k Kind) Receives() bool { return k == Recv || k == RecvReduce }
@@ -113,6 +129,7 @@ type Event struct {
 	Step             int
 	Peer             int
 	Serial           int // which of its sender's messages this is
+	Slice            int // which slice of a staged call it serves, from 1; otherwise 0
 	Dst, Left, Right Span
 	Start, End       float64 // seconds
 	Site             *transport.Site

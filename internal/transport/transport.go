@@ -60,3 +60,9 @@ type Express interface {
 	Next(from int, key *Key, length int) ([]byte, bool)
 	Done()
 }
+
+// Sleeper is a Task whose time is virtual, and so can't be slept through.
+type Sleeper interface {
+	// SleepUntil returns at that time of Now, or as soon as the world has failed.
+	SleepUntil(seconds float64)
+}

@@ -87,7 +87,7 @@ func Build(ctx context.Context, sources fs.FS, starting func()) (Program, error)
 // collect returns the files that a build can need, and a digest of them.
 func collect(sources fs.FS) (map[string][]byte, []byte, error) {
 	files, hash := map[string][]byte{}, sha256.New()
-	for _, root := range []string{"go.mod", "go.sum", "datatype", "coll", "internal", "wasm"} {
+	for _, root := range []string{"go.mod", "go.sum", "datatype", "coll", "gpu", "internal", "wasm"} {
 		err := fs.WalkDir(sources, root, func(name string, entry fs.DirEntry, err error) error {
 			switch {
 			case err != nil:

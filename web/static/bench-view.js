@@ -4,7 +4,7 @@ import { byId, drawing, make } from "./dom.js";
 
 /** @typedef {{done: number, total: number, next: string, charts: string[], legend: {name: string, swatch: string}[]}} Plot */
 /** @typedef {{usec: string, busbw: string, fastest: boolean}} Cell */
-/** @typedef {Plot & {caption: string, sizes: string[], rows: Cell[][], crossovers: string[]}} Sweep */
+/** @typedef {Plot & {notice: string, caption: string, sizes: string[], rows: Cell[][], findings: string[]}} Sweep */
 /** @typedef {Plot & {terms: [string, string][], verdict: string, query: string}} Fit */
 
 /** A section's charts, and the legend whose keys pick out one curve. */
@@ -59,9 +59,9 @@ export class Charts {
 }
 
 /** @param {Sweep} sweep */
-export function showTable({ caption, sizes, rows, legend, crossovers }) {
+export function showTable({ notice, caption, sizes, rows, legend, findings }) {
   const [head, body] = [make("thead"), make("tbody")];
-  head.append(tableRow(["algorithm", ...sizes].map((text) => Object.assign(make("th", text), { scope: "col" }))));
+  head.append(tableRow(["what ran", ...sizes].map((text) => Object.assign(make("th", text), { scope: "col" }))));
   rows.forEach((cells, i) => {
     const name = Object.assign(make("th", legend[i].name), { scope: "row" });
     name.prepend(drawing(legend[i].swatch));
@@ -69,7 +69,8 @@ export function showTable({ caption, sizes, rows, legend, crossovers }) {
   });
   byId("table").replaceChildren(head, body);
   byId("caption").textContent = caption;
-  byId("crossovers").replaceChildren(...crossovers.map((text) => make("li", text)));
+  Object.assign(byId("notice"), { textContent: notice, hidden: !notice });
+  byId("findings").replaceChildren(...findings.map((text) => make("li", text)));
   byId("results").hidden = rows.length === 0;
 }
 

@@ -60,6 +60,12 @@ func Run(t testing.TB, s scenario.Scenario, on string) Report {
 	if err != nil {
 		t.Fatalf("%s on %s: %v", plan, on, err)
 	}
+	return ReportOf(t, result)
+}
+
+// ReportOf prints a result and reads it back.
+func ReportOf(t testing.TB, result *scenario.Result) Report {
+	t.Helper()
 	var line bytes.Buffer
 	report := Report{Result: result}
 	if err := result.WriteJSON(&line); err != nil {

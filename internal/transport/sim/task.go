@@ -180,4 +180,11 @@ func (t *task) Compute(bytes int) {
 	t.suspend(struct{}{})
 }
 
+func (t *task) SleepUntil(seconds float64) {
+	if seconds > t.world.now && t.world.failure == nil {
+		t.wakeAt(seconds)
+		t.suspend(struct{}{})
+	}
+}
+
 func (t *task) Now() float64 { return t.world.now }
