@@ -32,6 +32,9 @@ type commands struct {
 	Bench benchCommand `cmd:"" help:"Time collectives."`
 	List  listCommand  `cmd:"" help:"List the collectives' algorithms."`
 	Type  typeCommand  `cmd:"" help:"Print a datatype's bounds and a map of its bytes."`
+
+	Rehearse        rehearseCommand        `cmd:"" help:"Hold a class of bots on a server of its own."`
+	RehearsalServer rehearsalServerCommand `cmd:"" hidden:""`
 }
 
 // console is where a command reads and writes, and how it has fared.

@@ -19,6 +19,7 @@ import (
 type serveCommand struct {
 	Addr   string `placeholder:"HOST:PORT" help:"Listen here (default 127.0.0.1:8080, or the next free port)."`
 	NoOpen bool   `help:"Don't open the site in a browser."`
+	classFlags
 }
 
 const (
@@ -27,6 +28,10 @@ const (
 )
 
 func (s *serveCommand) Run(c *console) error {
+	base, err := s.baseURL()
+	if err != nil {
+		return err
+	}
 	listener, err := s.listen()
 	if err != nil {
 		return err
@@ -40,6 +45,7 @@ func (s *serveCommand) Run(c *console) error {
 		})
 	})
 	defer site.Close()
+	url = s.openClassroom(c, site, listener.Addr().(*net.TCPAddr), base)
 	web := &http.Server{Handler: site, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
 	defer func() { _ = web.Close() }()
 
@@ -73,8 +79,12 @@ func (s *serveCommand) listen() (listener net.Listener, err error) {
 		}
 		return listener, nil
 	}
+	host := "127.0.0.1"
+	if s.LAN {
+		host = "0.0.0.0"
+	}
 	for port := firstPort; port < firstPort+portsTried; port++ {
-		if listener, err = net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port))); err == nil {
+		if listener, err = net.Listen("tcp", net.JoinHostPort(host, strconv.Itoa(port))); err == nil {
 			return listener, nil
 		}
 	}

@@ -18,6 +18,21 @@ func setSecurityHeaders(header http.Header) {
 	header.Set("Referrer-Policy", "same-origin")
 }
 
+// asSent gives a request that came by way of --base-url the host and scheme that
+// the browser used, which a proxy may have replaced with its own.
+func (s *Site) asSent(r *http.Request) *http.Request {
+	base := s.class.BaseURL
+	if base == nil {
+		return r
+	}
+	origin := r.Header.Get("Origin")
+	if strings.EqualFold(origin, base.String()) || origin == "" && (strings.EqualFold(r.Host, base.Host) || wasForwarded(r.Header)) {
+		r = r.Clone(r.Context())
+		r.Host, r.URL.Scheme = base.Host, base.Scheme
+	}
+	return r
+}
+
 // refusal returns why a request may not be served, or "". Checking Host stops a
 // site that points its own name at this machine, and checking Origin stops one
 // that calls it by ours. Any port will do, so that tunnels work.
@@ -34,6 +49,9 @@ func (s *Site) refusal(r *http.Request) string {
 }
 
 func (s *Site) namesThisMachine(host string) bool {
+	if base := s.class.BaseURL; base != nil && strings.EqualFold(host, base.Hostname()) {
+		return true
+	}
 	if ip := net.ParseIP(host); ip != nil {
 		return ip.IsLoopback() || ip.IsUnspecified() || isLocalAddress(ip)
 	}

@@ -38,10 +38,6 @@ type statusError struct {
 
 func (n *nativeRunner) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
-	if refusal := nativeRefusal(r); refusal != "" {
-		http.Error(w, refusal, http.StatusForbidden)
-		return
-	}
 	serve, known := map[string]func(http.ResponseWriter, *http.Request) error{
 		"/native/plan": n.plan, "/native/run": n.run, "/native/bench": n.bench, "/native/fit": n.fit,
 	}[r.URL.Path]

@@ -10,6 +10,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"github.com/ranklab/ranklab/internal/classroom"
 	"github.com/ranklab/ranklab/internal/scene"
 	"github.com/ranklab/ranklab/internal/transport/relay/hub"
 	"github.com/ranklab/ranklab/internal/wasmbuild"
@@ -24,6 +25,9 @@ type Site struct {
 	name   string
 
 	programs *programs
+
+	class     Class
+	classroom *classroom.Classroom // nil until it is opened
 }
 
 // New returns a site whose pages can be served at once, while build makes the
@@ -34,9 +38,10 @@ func New(name string, build func() (wasmbuild.Program, error)) *Site {
 	s.routes.Handle("GET /play", page(web.Play()))
 	s.routes.Handle("GET /types", page(web.Types()))
 	s.routes.Handle("GET /bench", page(web.Bench()))
-	s.routes.Handle("/native/", s.native)
+	s.routes.Handle("/native/", unless(s.nativeRefusal, s.native))
 	s.routes.Handle("/", templ.Handler(web.NotFound(), templ.WithStatus(http.StatusNotFound)))
-	s.routes.Handle("/relay/", s.hub)
+	s.routes.Handle("/relay/", unless(s.relayRefusal, s.hub))
+	s.routes.HandleFunc("GET /visitor", s.serveVisitor)
 	s.routes.HandleFunc("GET /healthz", s.programs.health)
 	s.routes.Handle("GET /wasm/{file}", s.programs)
 	s.routes.Handle("GET /static/scene.css", newAsset("scene.css", []byte(scene.Stylesheet)))
@@ -52,11 +57,17 @@ func New(name string, build func() (wasmbuild.Program, error)) *Site {
 // Ready waits until all the WASM can be served, or returns why it can't.
 func (s *Site) Ready(ctx context.Context) error { return s.programs.all.wait(ctx) }
 
-// Close ends the relay's rooms.
-func (s *Site) Close() { s.hub.Close() }
+// Close ends the relay's rooms and the classroom.
+func (s *Site) Close() {
+	s.hub.Close()
+	if s.classroom != nil {
+		s.classroom.Close()
+	}
+}
 
 func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	setSecurityHeaders(w.Header())
+	r = s.asSent(r)
 	if refusal := s.refusal(r); refusal != "" {
 		http.Error(w, refusal, http.StatusForbidden)
 		return

@@ -1,8 +1,16 @@
 // Runs a scenario's ranks in workers, each with its own WebSocket to the relay.
 
 import { ask, Program, WorkerDied } from "./program.js";
+import { EXPORTED } from "./site.js";
 
 export const MOST_RANKS_ON_RELAY = 64;
+
+/** Whether runs must stay in the simulator: there is no server, or it admits a class and this isn't its teacher. */
+export async function isGuest() {
+  if (EXPORTED) return true;
+  const response = await ask(new URL("../visitor", import.meta.url));
+  return /** @type {{guest: boolean}} */ (await response.json()).guest;
+}
 
 /** Workers whose last run ended well. @type {Program[]} */
 const idle = [];

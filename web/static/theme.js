@@ -18,7 +18,7 @@ export function setTheme(theme) {
  * Browsers may refuse storage, and then a theme lasts as long as its page.
  * @param {(storage: Storage) => string | null | void} use
  */
-function withStorage(use) {
+export function withStorage(use) {
   try {
     return use(localStorage) ?? "";
   } catch {

@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"net"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ranklab/ranklab/internal/classroom"
+	"github.com/ranklab/ranklab/internal/names"
+	"github.com/ranklab/ranklab/server"
+)
+
+// classFlags are those of serve that admit a class.
+type classFlags struct {
+	LAN     bool   `name:"lan" help:"Admit a class: listen on every network, and print the teacher's link."`
+	BaseURL string `name:"base-url" placeholder:"URL" help:"Admit a class through a proxy at this address, such as https://ranklab.example.edu."`
+	Data    string `placeholder:"DIR" help:"Keep rooms and answers in this folder (default: ranklab in your configuration folder)."`
+}
+
+// baseURL returns --base-url as a browser would give it for an origin, or nil.
+func (f *classFlags) baseURL() (base *url.URL, err error) {
+	if f.BaseURL != "" {
+		base, err = url.Parse(strings.ToLower(strings.TrimSpace(f.BaseURL)))
+		if err != nil || base.Hostname() == "" || base.Scheme != "http" && base.Scheme != "https" || strings.Trim(base.Path, "/") != "" {
+			return nil, badInput{fmt.Errorf("--base-url takes a scheme and a host with no path, such as https://ranklab.example.edu, not %s", names.Quote(f.BaseURL))}
+		}
+		usualPort := map[string]string{"http": ":80", "https": ":443"}[base.Scheme]
+		base = &url.URL{Scheme: base.Scheme, Host: strings.TrimSuffix(base.Host, usualPort)}
+	}
+	return base, nil
+}
+
+// openClassroom adds the classroom to a site, and returns the address to open first.
+func (f *classFlags) openClassroom(c *console, site *server.Site, listening *net.TCPAddr, base *url.URL) string {
+	guests, home := f.LAN || base != nil, siteURL(listening)
+	addresses := func() (all []string) {
+		if base != nil {
+			all = append(all, base.String())
+		}
+		if f.LAN || base == nil {
+			all = append(all, networkAddresses(listening)...)
+		}
+		return all
+	}
+	class := site.OpenClassroom(server.Class{Guests: guests, BaseURL: base, Options: classroom.Options{
+		Data: f.Data, Addresses: addresses, Warn: func(err error) { fmt.Fprintln(c.errors, "ranklab:", err) },
+	}})
+	// A server that admits no class leaves the store for one that does, until it is asked for.
+	if guests || f.Data != "" {
+		_ = class.Open() // it warns
+	}
+	link := home + "teach?key=" + class.TeacherKey()
+	if base != nil {
+		link = base.String() + "/teach?key=" + class.TeacherKey()
+	}
+	if guests || !listening.IP.IsLoopback() {
+		fmt.Fprintln(c.out, "The teacher's link, good for one use:", link)
+	}
+	if !guests {
+		return home
+	}
+	fmt.Fprintln(c.out, "Phones reach it at", cmp.Or(strings.Join(addresses(), " or "), "no address yet: it is listening on no network"))
+	return link
+}
+
+// networkAddresses lists the site's addresses on this machine's networks, with
+// those of containers, virtual machines and VPNs last.
+func networkAddresses(listening *net.TCPAddr) []string {
+	var likely, unlikely []string
+	interfaces, _ := net.Interfaces() // without them there are no addresses
+	for _, device := range interfaces {
+		addresses, _ := device.Addrs()
+		for _, address := range addresses {
+			network, ok := address.(*net.IPNet)
+			if !ok || device.Flags&net.FlagRunning == 0 || !network.IP.IsGlobalUnicast() ||
+				!network.IP.Equal(listening.IP) && (!listening.IP.IsUnspecified() || network.IP.To4() == nil) {
+				continue
+			}
+			site := "http://" + net.JoinHostPort(network.IP.String(), strconv.Itoa(listening.Port))
+			if device.Flags&net.FlagPointToPoint != 0 || isVirtual(device.Name) {
+				unlikely = append(unlikely, site)
+			} else {
+				likely = append(likely, site)
+			}
+		}
+	}
+	return append(likely, unlikely...)
+}
+
+func isVirtual(device string) bool {
+	return slices.ContainsFunc([]string{"docker", "br-", "veth", "virbr", "vmnet", "vmware", "vbox", "virtualbox"}, func(prefix string) bool {
+		return strings.HasPrefix(strings.ToLower(device), prefix)
+	})
+}

@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/ranklab/ranklab/internal/wasmbuild"
+)
+
+func TestLANPrintsALinkThatWorksOnce(t *testing.T) {
+	wasmbuild.Sources = os.DirFS("..")
+	ctx, interrupt := context.WithCancel(t.Context())
+	data, ended := t.TempDir(), make(chan struct{})
+	printed, out := io.Pipe()
+	go func() {
+		defer close(ended)
+		execute(ctx, []string{"--lan", "--addr", "127.0.0.1:0", "--data", data, "--no-open"}, nil, out, io.Discard)
+		_ = out.Close()
+	}()
+	defer func() { interrupt(); <-ended }()
+	var link string
+	for lines := bufio.NewScanner(printed); lines.Scan() && !strings.Contains(lines.Text(), "Phones"); {
+		_, link, _ = strings.Cut(lines.Text(), "one use: ")
+	}
+	for _, want := range []int{http.StatusSeeOther, http.StatusForbidden} {
+		request, _ := http.NewRequest(http.MethodGet, link, nil)
+		response, err := new(http.Transport).RoundTrip(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if response.Body.Close(); response.StatusCode != want {
+			t.Errorf("%s: %s; want %d", link, response.Status, want)
+		}
+	}
+	if _, err := os.Stat(filepath.Join(data, "classroom.db")); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestBaseURLIsReadAsAnOrigin(t *testing.T) {
+	for given, want := range map[string]string{" HTTPS://Lab.Example:443/ ": "https://lab.example", "http://lab.example:8000": "http://lab.example:8000"} {
+		if base, err := (&classFlags{BaseURL: given}).baseURL(); err != nil || base.String() != want {
+			t.Errorf("%q: %v, %v", given, base, err)
+		}
+	}
+}
+
+func TestTheClassroomsFlagsAreChecked(t *testing.T) {
+	for line, want := range map[string]string{
+		"serve --base-url lab.example":                 "a scheme and a host",
+		"serve --base-url https://lab.example/ranklab": "no path",
+		"rehearse --students 0":                        "1 to 1000 students",
+		"rehearse --students 1001":                     "1 to 1000 students",
+		"rehearse --drop 20":                           "such as 0.2",
+		"rehearse --drop NaN":                          "such as 0.2",
+	} {
+		if got := ranklabWith("", line); got.status != 2 || !strings.Contains(got.errors, want) {
+			t.Errorf("%s: %+v", line, got)
+		}
+	}
+}

@@ -1,0 +1,225 @@
+package classroom
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ranklab/ranklab/internal/classroom/group"
+	"github.com/ranklab/ranklab/internal/names"
+	"github.com/ranklab/ranklab/internal/question"
+	"github.com/ranklab/ranklab/internal/scenario"
+	"github.com/ranklab/ranklab/internal/table"
+	"github.com/ranklab/ranklab/internal/trace"
+	"github.com/ranklab/ranklab/internal/transport/sim"
+)
+
+// Activity is an entry of a playlist.
+type Activity struct {
+	ID       int           `json:"id"` // 0 for a new one; its answers go by it
+	Kind     string        `json:"kind"`
+	Title    string        `json:"title"`
+	Scenario string        `json:"scenario,omitempty"` // a playground address, or its query
+	Question question.Spec `json:"question,omitzero"`  // of Predict
+	Steps    []int         `json:"steps,omitempty"`    // at which Be the rank asks; none for all
+	Decide   string        `json:"decide,omitempty"`   // what it asks: peers, values, or else both
+	Exercise string        `json:"exercise,omitempty"` // LESSON/ID
+}
+
+// The kinds of activity.
+const (
+	Follow   = "follow"
+	Predict  = "predict"
+	Numbers  = "numbers"
+	BeRank   = "rank"
+	Exercise = "exercise"
+)
+
+// Every activity starts at stage 0. In Follow me, the stages are the run's steps.
+const (
+	spreadStage  = 1 // of Predict
+	runningStage = 1 // of Our numbers and Be the rank
+	playingStage = 2 // of Predict and Be the rank: the truth is played
+)
+
+const (
+	usualGroup, largestGroup = 8, 16
+	mostRanksShown           = 64
+	mostEventsShown          = 50_000
+)
+
+var limits = scenario.Limits{Memory: 16 << 20, Where: "in a classroom", Traced: true}
+
+// material is what an activity needs on the day.
+type material struct {
+	Activity
+	problem   error
+	lastStage int
+	run       scenario.Scenario
+	account   string
+	look      json.RawMessage // the state that its player starts in
+	numbers   bool            // whether that shows numbers, not symbols
+	trace     func() []byte
+	question  question.Question
+	revealed  int // the step up to which Predict plays the truth
+	script    *group.Script
+}
+
+func (c *Classroom) prepare(a Activity) *material {
+	m := &material{Activity: a}
+	switch a.Kind {
+	case "":
+	case Follow, Predict, Numbers, BeRank:
+		if m.problem = m.readScenario(); m.problem == nil {
+			m.problem = map[string]func() error{Follow: m.toFollow, Predict: m.toPredict, Numbers: m.toCombine, BeRank: m.toAct}[a.Kind]()
+		}
+	default:
+		m.problem = fmt.Errorf("there is no kind of activity called %s", names.Quote(a.Kind))
+	}
+	if m.problem != nil {
+		m.lastStage = 0
+	}
+	return m
+}
+
+// readScenario takes a query, or a whole address of the playground, whose keys
+// for the page's own tools it drops.
+func (m *material) readScenario() error {
+	before, text, isAddress := strings.Cut(m.Scenario, "?")
+	if !isAddress {
+		text = before
+	}
+	text, _, _ = strings.Cut(strings.TrimSpace(text), "#")
+	query, err := url.ParseQuery(text)
+	if err != nil {
+		return fmt.Errorf("the run is not a playground address (%w)", err)
+	} else if query.Has("script") {
+		return errors.New("a class plays the catalogue's algorithms, and that address has a script; take it out")
+	}
+	for _, key := range slices.Sorted(maps.Keys(query)) {
+		switch {
+		case key == "view":
+			m.look, _ = json.Marshal(map[string]string{key: query.Get(key)}) // it is plain data
+		case key == "show":
+			m.numbers = query.Get(key) == "numbers"
+		case isAddress && !slices.ContainsFunc(scenario.Keys(), func(known scenario.Key) bool { return names.Fold(known.Name) == names.Fold(key) }):
+		default:
+			if err := m.run.Set(key, query.Get(key)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// plan checks the scenario, and names the activity after it if need be.
+func (m *material) plan(mostRanks int) (*scenario.Plan, error) {
+	plan, err := m.run.Plan(limits)
+	if err != nil {
+		return nil, err
+	} else if plan.Ranks > mostRanks {
+		return nil, fmt.Errorf("this activity takes at most %d ranks, not %d", mostRanks, plan.Ranks)
+	}
+	m.account = plan.Choice.Entry.Account
+	m.Title = cmp.Or(m.Title, strings.NewReplacer("-", " ", "_", " ").Replace(plan.Collective.Name+" · "+plan.Choice.Entry.Name))
+	return plan, nil
+}
+
+func (m *material) simulate() (*table.Table, error) {
+	plan, err := m.plan(mostRanksShown)
+	if err != nil {
+		return nil, err
+	}
+	result, err := plan.Run(context.Background(), "sim", sim.New(plan.Ranks, plan.Machine))
+	if err != nil {
+		return nil, err
+	}
+	events := 0
+	for _, link := range result.Traffic {
+		events += 2 * link[2]
+	}
+	if result.Trace == nil || events > mostEventsShown {
+		return nil, errors.New("this run is too long to send to every phone; use fewer ranks or longer segments")
+	}
+	m.trace = fileOf(result.Trace)
+	return table.New(result.Trace)
+}
+
+func fileOf(t *trace.Trace) func() []byte {
+	return sync.OnceValue(func() []byte {
+		var file bytes.Buffer
+		_ = t.Write(&file) // the limits keep it far below a file's
+		return file.Bytes()
+	})
+}
+
+func (m *material) toFollow() error {
+	steps, err := m.simulate()
+	if err == nil {
+		m.lastStage = steps.Steps()
+	}
+	return err
+}
+
+func (m *material) toPredict() error {
+	steps, err := m.simulate()
+	if err != nil {
+		return err
+	}
+	m.lastStage, m.revealed = playingStage, cmp.Or(m.Question.Step, steps.Steps())
+	m.numbers = m.numbers || m.Question.Numbers
+	spec := m.Question
+	spec.Numbers = m.numbers
+	if m.question, err = question.Of(steps, spec); err == nil && len(m.question.Choices) < 2 {
+		return errors.New("this run offers no wrong answer; use more ranks, or ask something else")
+	}
+	return err
+}
+
+// toCombine tries the scenario on a class of a usual size.
+func (m *material) toCombine() error {
+	m.lastStage = runningStage
+	m.run = scenario.Scenario{Collective: m.run.Collective, Algorithm: m.run.Algorithm, Op: m.run.Op, Type: "int64", Ranks: new(usualGroup)}
+	plan, err := m.run.Plan(limits)
+	if err != nil {
+		return err
+	}
+	wanted := map[string]string{"sum": "sum", "max": "maximum", "min": "minimum"}[fmt.Sprint(plan.Op)]
+	prefix, combines := map[string]string{"allreduce": "", "reduce": "", "scan": "prefix ", "exscan": "exclusive prefix "}[plan.Collective.Name]
+	if !combines || wanted == "" {
+		return errors.New("the class computes with allreduce, reduce, scan or exscan, and with sum, max or min")
+	}
+	m.Title, m.account = cmp.Or(m.Title, "The "+prefix+wanted+" of our numbers"), plan.Collective.About
+	return nil
+}
+
+func (m *material) toAct() error {
+	m.lastStage = playingStage
+	if m.run.Ranks == nil && m.run.Groups == nil {
+		m.run.Ranks = new(usualGroup)
+	}
+	plan, err := m.plan(largestGroup)
+	if err != nil {
+		return err
+	}
+	if m.script, err = group.Simulate(plan); err != nil {
+		return err
+	}
+	steps := m.script.Table.Steps()
+	if i := slices.IndexFunc(m.Steps, func(step int) bool { return step < 1 || step > steps }); i >= 0 {
+		return fmt.Errorf("the run has steps 1 to %d, and no step %d", steps, m.Steps[i])
+	}
+	if m.script.Ask(group.Asking{Steps: m.Steps, Peers: m.Decide != "values", Values: m.Decide != "peers"}) == 0 {
+		return errors.New("no rank has such a decision to make at those steps; choose other steps, or another kind of decision")
+	}
+	m.trace = fileOf(m.script.Table.Trace)
+	return nil
+}

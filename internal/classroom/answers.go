@@ -1,0 +1,194 @@
+package classroom
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/ranklab/ranklab/internal/classroom/group"
+	"github.com/ranklab/ranklab/internal/classroom/store"
+	"github.com/ranklab/ranklab/internal/question"
+)
+
+// Answer is what a student sends. It may be sent any number of times.
+type Answer struct {
+	Ticket   int    `json:"ticket"` // comes back in the receipt
+	Activity int    `json:"activity"`
+	Value    string `json:"value"`             // a number, a choice's text, or a script
+	Run      int    `json:"run,omitempty"`     // of a move
+	Move     int    `json:"move,omitempty"`    // among the rank's
+	Verdict  string `json:"verdict,omitempty"` // of the phone's grader
+}
+
+// Receipt says that an answer is on the disk, or why it was refused.
+type Receipt struct {
+	Ticket  int    `json:"ticket"`
+	Refused string `json:"refused,omitempty"`
+}
+
+const (
+	largestNumber = 1_000_000_000
+	longestScript = 64 << 10
+)
+
+var (
+	verdicts  = []string{"passed", "wrong", "order", "deadlock", "cost", "error", "limit"}
+	errClosed = errors.New("the class has moved on from that question")
+)
+
+// take returns nil once an answer is stored.
+func (r *room) take(s *student, a Answer) error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	r.mu.Lock()
+	key, record, err := r.judge(s, a)
+	stored, has := s.answers[key]
+	r.mu.Unlock()
+	repeated := has && stored.Value == record.Value && (a.Verdict == "" || a.Verdict == stored.Result)
+	if repeated {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if err := r.write(store.Change{Path: r.answerPath(s, key), Record: record}); err != nil {
+		return err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	s.answers[key] = record
+	if p := r.placeOf(s); p != nil {
+		r.restoreMoves(p)
+	}
+	r.wakeBoards()
+	return nil
+}
+
+// judge returns an answer's key and value even if it is too late to store it.
+func (r *room) judge(s *student, a Answer) (key answerKey, record answerRecord, err error) {
+	m := r.material
+	key, record = answerKey{activity: a.Activity}, answerRecord{Kind: m.Kind, Title: r.activity().Title, Value: a.Value, Time: time.Now()}
+	if a.Run != 0 {
+		key.part = movePart(a.Run, a.Move, a.Value)
+	}
+	switch {
+	case r.students[s.id] != s:
+		err = errRemoved
+	case a.Activity != m.ID || m.problem != nil || (a.Run != 0) != (m.Kind == BeRank):
+		err = errClosed
+	case m.Kind == Numbers:
+		record.Value, err = readNumber(a.Value)
+	case m.Kind == Predict && r.Stage < spreadStage:
+		err = record.predict(m.question)
+	case m.Kind == BeRank && r.placeOf(s) != nil && a.Run == r.run.Serial:
+		err = record.move(r.placeOf(s), a.Move)
+	case m.Kind == Exercise:
+		if record.Result = a.Verdict; len(a.Value) > longestScript || !slices.Contains(verdicts, a.Verdict) {
+			err = fmt.Errorf("an attempt has a verdict, and at most %d KiB of text", longestScript>>10)
+		}
+	default:
+		err = errClosed
+	}
+	return key, record, err
+}
+
+func readNumber(text string) (string, error) {
+	n, err := strconv.ParseInt(strings.Replace(strings.TrimSpace(text), "−", "-", 1), 10, 64)
+	if err != nil || n < -largestNumber || n > largestNumber {
+		return text, errors.New("enter a whole number between minus a billion and a billion, such as 42")
+	}
+	return strconv.FormatInt(n, 10), nil
+}
+
+var errNoChoice = errors.New("that is not one of the choices")
+
+func (a *answerRecord) predict(q question.Question) error {
+	i := slices.IndexFunc(q.Choices, func(c question.Choice) bool { return c.Text == a.Value })
+	if i < 0 {
+		return errNoChoice
+	}
+	a.mark(q.Prompt, q.Choices[i].Right)
+	return nil
+}
+
+// move takes one that isn't due, since it may cross a stand-in's on the way, or
+// be resent while the run is replayed after a crash.
+func (a *answerRecord) move(p *place, index int) error {
+	moves := p.Moves(p.rank)
+	if index < 0 || index >= len(moves) {
+		return errClosed
+	}
+	move := moves[index]
+	i := slices.IndexFunc(move.Choices, func(c group.Choice) bool { return c.Text == a.Value })
+	if i < 0 {
+		return errNoChoice
+	}
+	a.mark(fmt.Sprintf("Rank %d, step %d: %s", p.rank, move.Step, move.Prompt), move.Choices[i].Reason == "")
+	return nil
+}
+
+func (a *answerRecord) mark(prompt string, isRight bool) {
+	if a.Question, a.Result = prompt, wrong; isRight {
+		a.Result = right
+	}
+}
+
+func movePart(run, move int, choice string) string {
+	return fmt.Sprintf("%d.%d.%s", run, move, digest(choice)[:8])
+}
+
+// tried returns a student's answer to a move with one choice.
+func (r *room) tried(s *student, move int, choice string) (answerRecord, bool) {
+	answer, has := s.answers[answerKey{r.run.Activity, movePart(r.run.Serial, move, choice)}]
+	return answer, has
+}
+
+func rightChoice(move group.Move) string {
+	return move.Choices[slices.IndexFunc(move.Choices, func(c group.Choice) bool { return c.Reason == "" })].Text
+}
+
+// restoreMoves makes each move whose right answer is stored.
+func (r *room) restoreMoves(p *place) {
+	s := r.students[p.student]
+	for i, move := range p.Moves(p.rank) {
+		if s == nil {
+			return
+		} else if _, made := r.tried(s, i, rightChoice(move)); made {
+			p.Make(p.rank, i)
+		}
+	}
+}
+
+// moveFor makes the move that a student is stuck at, or with no student named, everyone's.
+func (r *room) moveFor(id string) error {
+	if r.run == nil {
+		return errors.New("no run is under way")
+	}
+	var changes []store.Change
+	var afterwards []func()
+	for _, p := range r.run.places {
+		s := r.students[p.student]
+		if index, due := p.Due(p.rank); due && s != nil && (id == "" || id == s.id) {
+			choice := rightChoice(p.Moves(p.rank)[index])
+			key, record, err := r.judge(s, Answer{Activity: r.run.Activity, Run: r.run.Serial, Move: index, Value: choice})
+			if err != nil {
+				return err
+			}
+			record.Result = byTeacher
+			changes = append(changes, store.Change{Path: r.answerPath(s, key), Record: record})
+			afterwards = append(afterwards, func() {
+				s.answers[key] = record
+				p.Make(p.rank, index)
+			})
+		}
+	}
+	if err := r.write(changes...); err != nil {
+		return err
+	}
+	for _, apply := range afterwards {
+		apply()
+	}
+	return nil
+}

@@ -1,0 +1,114 @@
+package classroom
+
+import (
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/skip2/go-qrcode"
+)
+
+var errNoTrace = refusal{errors.New("there is no run to watch just now"), http.StatusNotFound}
+
+func (r *room) serveTrace(w http.ResponseWriter, _ *http.Request) error {
+	return r.sendTrace(w, func() bool { return true })
+}
+
+func (r *room) serveSeatTrace(w http.ResponseWriter, request *http.Request) error {
+	return r.sendTrace(w, func() bool { return r.students[r.visitor(request)] != nil && r.seatsMayWatch() })
+}
+
+func (r *room) sendTrace(w http.ResponseWriter, allowed func() bool) error {
+	r.mu.Lock()
+	r.stage()
+	file := r.material.trace
+	if r.run != nil {
+		file = r.run.trace
+	}
+	if !allowed() {
+		file = nil
+	}
+	r.mu.Unlock()
+	if file == nil {
+		return errNoTrace
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = w.Write(file()) // a page that has gone can't be told
+	return nil
+}
+
+func (r *room) serveQR(w http.ResponseWriter, request *http.Request) error {
+	const pixelsPerModule = 16
+	addresses := r.addresses(request)
+	r.mu.Lock()
+	link := fmt.Sprintf("%s/r/%s?k=%s", r.address(addresses), r.Code, r.Key)
+	r.mu.Unlock()
+	picture, err := qrcode.Encode(link, qrcode.Low, -pixelsPerModule)
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "image/png")
+	_, _ = w.Write(picture)
+	return nil
+}
+
+func (r *room) serveAttempt(w http.ResponseWriter, request *http.Request) error {
+	r.mu.Lock()
+	r.stage()
+	attempts := r.attempts()
+	r.mu.Unlock()
+	i := slices.IndexFunc(attempts, func(a Attempt) bool { return a.ID == request.PathValue("attempt") })
+	if i < 0 {
+		return refusal{errors.New("that attempt has been replaced by a newer one"), http.StatusNotFound}
+	}
+	return writeJSON(w, attempts[i].text)
+}
+
+func (r *room) serveResults(w http.ResponseWriter, _ *http.Request) error {
+	r.mu.Lock()
+	rows, code := r.results(), r.Code
+	r.mu.Unlock()
+	w.Header().Set("Content-Type", "text/csv; charset=utf-8")
+	w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="ranklab-%s.csv"`, code))
+	_, _ = w.Write([]byte("\uFEFF")) // without it Excel misreads names
+	_ = csv.NewWriter(w).WriteAll(rows)
+	return nil
+}
+
+// results has a row for each student's joining, and one for each answer.
+func (r *room) results() [][]string {
+	rows := [][]string{{"seat", "name", "student_id", "time", "activity", "kind", "title", "question", "answer", "result"}}
+	for i, s := range r.roster() {
+		add := func(activity string, a answerRecord) {
+			if a.Kind != Numbers {
+				a.Value = asText(a.Value)
+			}
+			rows = append(rows, []string{
+				strconv.Itoa(i + 1), asText(s.Name), asText(s.StudentID), a.Time.Format(time.RFC3339),
+				activity, a.Kind, asText(a.Title), a.Question, a.Value, a.Result,
+			})
+		}
+		add("", answerRecord{Kind: "joined", Time: s.Joined})
+		for _, key := range slices.SortedFunc(maps.Keys(s.answers), func(a, b answerKey) int {
+			return cmp.Or(s.answers[a].Time.Compare(s.answers[b].Time), cmp.Compare(a.part, b.part))
+		}) {
+			add(strconv.Itoa(key.activity), s.answers[key])
+		}
+	}
+	return rows
+}
+
+// asText keeps a spreadsheet from taking a cell for a formula.
+func asText(cell string) string {
+	if strings.IndexAny(strings.TrimSpace(cell), "=+-@") == 0 {
+		return "'" + cell
+	}
+	return cell
+}

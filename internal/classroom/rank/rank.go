@@ -1,0 +1,114 @@
+// Package rank runs one rank of a class's collective. A phone's WASM, a
+// rehearsal's bot and the server's stand-in all hold a rank through it.
+package rank
+
+import (
+	"context"
+	"errors"
+	"iter"
+
+	"github.com/ranklab/ranklab/datatype"
+	"github.com/ranklab/ranklab/internal/scenario"
+	"github.com/ranklab/ranklab/internal/transport"
+	"github.com/ranklab/ranklab/internal/transport/relay"
+)
+
+// Assignment makes its receiver a rank. The scenario has no inputs.
+type Assignment struct {
+	Scenario scenario.Scenario `json:"scenario"`
+	Rank     int               `json:"rank"`
+	Input    []byte            `json:"input,omitempty"`
+}
+
+// Order is what the server tells a rank's holder.
+type Order struct {
+	Epoch   int64       `json:"epoch"`
+	Begin   *Assignment `json:"begin,omitempty"`  // start afresh as this rank
+	Frames  [][]byte    `json:"frames,omitempty"` // that have been sent to it
+	Allowed int         `json:"allowed"`          // the frames that it may have sent before it must pause
+}
+
+// Report is the frames that a holder has sent since its last. A rank's last
+// frame is its result.
+type Report struct {
+	Epoch  int64    `json:"epoch"`
+	Frames [][]byte `json:"frames"`
+}
+
+// Holder runs a rank only while it obeys an order, so the same orders always
+// give the same reports. The zero Holder holds no rank.
+type Holder struct {
+	epoch  int64
+	task   *task
+	resume func() (struct{}, bool)
+	stop   func()
+}
+
+// Obey runs the rank until it lacks a message or the leave to send one.
+func (h *Holder) Obey(order Order) (Report, error) {
+	if order.Begin != nil {
+		h.begin(order.Epoch, *order.Begin)
+	}
+	t := h.task
+	if t == nil || order.Epoch != h.epoch {
+		return Report{}, errors.New("an order came for a rank that isn't held here")
+	}
+	for _, frame := range order.Frames {
+		envelope, payload, ok := relay.ReadMessage(frame)
+		if !ok || envelope.To != t.rank {
+			return Report{}, errors.New("the relay delivered a frame that is no message for this rank")
+		}
+		from := channel{envelope.From, envelope.Key}
+		t.arrived[from] = append(t.arrived[from], payload)
+	}
+	t.allowed, t.outbox = order.Allowed, nil
+	h.resume()
+	return Report{order.Epoch, t.outbox}, t.failure
+}
+
+// Release abandons the rank, if there is one.
+func (h *Holder) Release() {
+	if h.stop != nil {
+		h.stop()
+	}
+	*h = Holder{}
+}
+
+func (h *Holder) begin(epoch int64, a Assignment) {
+	h.Release()
+	t := &task{rank: a.Rank, arrived: map[channel][][]byte{}, posted: map[channel]int{}, places: map[*transport.Transfer]int{}}
+	h.epoch, h.task = epoch, t
+	h.resume, h.stop = iter.Pull(func(yield func(struct{}) bool) {
+		t.yield = yield
+		t.failure = t.play(a)
+	})
+}
+
+func (t *task) play(a Assignment) error {
+	plan, err := a.Scenario.Outline()
+	if err != nil {
+		return err
+	}
+	t.size = plan.Ranks
+	output, err := plan.RunRank(context.Background(), t, a.Rank, a.Input)
+	if err != nil {
+		return err
+	}
+	t.emit(ResultFrame(a.Rank, output))
+	return nil
+}
+
+// SendFrame returns the frame of a send. It has no stamp or site, so that traced
+// and untraced ranks send the same bytes.
+func SendFrame(rank int, send *transport.Transfer) []byte {
+	return relay.Message(transport.Envelope{From: rank, To: send.Peer, Key: send.Key}, scenario.Packed(send.Data))
+}
+
+// ResultFrame returns a rank's last frame, which goes no further than the server.
+func ResultFrame(rank int, output *datatype.Buffer) []byte {
+	var packed []byte
+	if output != nil {
+		packed = scenario.Packed(*output)
+	}
+	return relay.Message(transport.Envelope{From: rank, To: relay.Everyone}, packed)
+}

@@ -1,0 +1,226 @@
+package classroom
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"math/big"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/ranklab/ranklab/internal/classroom/store"
+)
+
+// room never waits for a socket while it holds its lock, and for the store only
+// on the teacher's behalf, so no student can hold up another.
+type room struct {
+	*Classroom
+	id     string
+	open   context.Context // ends when it is deleted, or the classroom turns off
+	delete context.CancelCauseFunc
+
+	mu sync.Mutex
+	roomRecord
+	students map[string]*student
+	reserved int
+	boards   map[*line]bool
+	material *material // of the present activity; made on the first visit
+	run      *run
+}
+
+type student struct {
+	id      string
+	writing sync.Mutex // keeps its answers in order; taken before the room's
+
+	studentRecord
+	answers map[answerKey]answerRecord
+	line    *line // nil while it has no socket
+	heard   time.Time
+}
+
+func newStudent(id string) *student { return &student{id: id, answers: map[answerKey]answerRecord{}} }
+
+func (c *Classroom) newRoom(id string) *room {
+	r := &room{Classroom: c, id: id, students: map[string]*student{}, boards: map[*line]bool{}}
+	r.open, r.delete = context.WithCancelCause(c.working)
+	return r
+}
+
+// codeLetters have no look-alikes among letters or digits, and spell no word.
+const (
+	codeLetters = "CFHJKMNPRTWX3479"
+	codeLength  = 5
+)
+
+// claimCode returns a code that no room has or had.
+func (r *room) claimCode() string {
+	r.Classroom.mu.Lock()
+	defer r.Classroom.mu.Unlock()
+	for {
+		code := make([]byte, codeLength)
+		for i := range code {
+			n, _ := rand.Int(rand.Reader, big.NewInt(int64(len(codeLetters)))) // it never fails
+			code[i] = codeLetters[n.Int64()]
+		}
+		if r.codes[string(code)] == nil {
+			r.codes[string(code)] = r
+			return string(code)
+		}
+	}
+}
+
+// RoomEntry is a room in the teacher's list.
+type RoomEntry struct {
+	ID       string    `json:"id"`
+	Name     string    `json:"name"`
+	Code     string    `json:"code"`
+	Created  time.Time `json:"created"`
+	Students int       `json:"students"`
+}
+
+func (r *room) entry() RoomEntry {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return RoomEntry{r.id, r.Name, r.Code, r.Created, len(r.students)}
+}
+
+func (c *Classroom) listRooms(w http.ResponseWriter, _ *http.Request) error {
+	entries := []RoomEntry{}
+	for _, r := range c.allRooms() {
+		entries = append(entries, r.entry())
+	}
+	slices.SortFunc(entries, func(a, b RoomEntry) int { return b.Created.Compare(a.Created) })
+	return writeJSON(w, map[string]any{"rooms": entries})
+}
+
+func (c *Classroom) makeRoom(w http.ResponseWriter, _ *http.Request) error {
+	if len(c.allRooms()) >= maxRooms {
+		return refusal{fmt.Errorf("a server keeps at most %d rooms; delete one first", maxRooms), http.StatusConflict}
+	}
+	r, now := c.newRoom(strings.ToLower(rand.Text()[:16])), time.Now()
+	r.mu.Lock()
+	next := roomRecord{Key: newKey(), Settings: Settings{Name: now.Format("Class of 2 January"), Code: r.claimCode(), Created: now, Seats: MaxStudents, At: lobby}}
+	err := r.setPlaylist(&next, c.firstPlaylist())
+	if err == nil {
+		err = r.commit(next)
+	}
+	r.mu.Unlock()
+	if err != nil {
+		return err
+	}
+	c.mu.Lock()
+	c.rooms[r.id] = r
+	c.mu.Unlock()
+	return writeJSON(w, r.entry())
+}
+
+// newKey is short enough to leave the QR code coarse.
+func newKey() string { return rand.Text()[:13] }
+
+func (r *room) serveDeletion(http.ResponseWriter, *http.Request) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if err := r.write(store.Change{Path: r.path()}); err != nil {
+		return err
+	}
+	r.delete(errNoRoom)
+	r.endRun()
+	r.Classroom.mu.Lock()
+	defer r.Classroom.mu.Unlock()
+	delete(r.rooms, r.id)
+	maps.DeleteFunc(r.codes, func(_ string, owner *room) bool { return owner == r })
+	return nil
+}
+
+// commit stores the room's next record, and only then lets anyone see it.
+func (r *room) commit(next roomRecord) error {
+	if err := context.Cause(r.open); err != nil {
+		return err
+	}
+	if err := r.write(store.Change{Path: r.path(), Record: next}); err != nil {
+		return err
+	}
+	r.roomRecord = next
+	r.stage()
+	r.wakeAll()
+	return nil
+}
+
+// stage makes the material and the run that the record calls for, unless they are
+// there. It is how a class moves on, and how it comes back after a crash.
+func (r *room) stage() {
+	activity := r.activity()
+	if r.material == nil || r.material.ID != activity.ID {
+		r.material = r.prepare(activity)
+	}
+	running := r.Run != nil && r.Run.Activity == activity.ID && r.Stage > 0 && r.material.problem == nil && r.open.Err() == nil
+	if r.run != nil && (!running || r.run.Serial != r.Run.Serial) {
+		r.endRun()
+	}
+	if running && r.run == nil {
+		r.material.problem = r.beginRun()
+	}
+}
+
+// activity is the present one. The lobby's has no kind.
+func (record *roomRecord) activity() Activity {
+	if record.At < 0 || record.At >= len(record.Playlist) {
+		return Activity{}
+	}
+	return record.Playlist[record.At]
+}
+
+// roster returns the students in the order that they joined.
+func (r *room) roster() []*student {
+	return slices.SortedFunc(maps.Values(r.students), func(a, b *student) int {
+		return cmp.Or(a.Joined.Compare(b.Joined), cmp.Compare(a.id, b.id))
+	})
+}
+
+var errRemoved = errors.New("the teacher has removed you from this room")
+
+// remove deletes students, with their answers.
+func (r *room) remove(whom func(*student) bool) error {
+	leaving := slices.DeleteFunc(r.roster(), func(s *student) bool { return !whom(s) })
+	var changes []store.Change
+	for _, s := range leaving {
+		changes = append(changes, store.Change{Path: r.studentPath(s.id)})
+	}
+	if err := r.write(changes...); err != nil {
+		return err
+	}
+	for _, s := range leaving {
+		delete(r.students, s.id)
+		if s.line != nil {
+			s.line.hangUp(errRemoved)
+			s.line = nil
+		}
+	}
+	r.wakeAll()
+	return nil
+}
+
+func (r *room) wakeBoards() {
+	for l := range r.boards {
+		l.nudge()
+	}
+}
+
+func (r *room) wakeAll() {
+	r.wakeBoards()
+	for _, s := range r.students {
+		s.wake()
+	}
+}
+
+func (s *student) wake() {
+	if s != nil && s.line != nil {
+		s.line.nudge()
+	}
+}

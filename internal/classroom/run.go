@@ -1,0 +1,249 @@
+package classroom
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/ranklab/ranklab/internal/classroom/group"
+	"github.com/ranklab/ranklab/internal/scenario"
+)
+
+// run is a collective that the class is running, in one group or many.
+type run struct {
+	*runRecord
+	script *group.Script
+	trace  func() []byte
+	groups []*group.Group
+	places []*place          // by group, then rank
+	of     map[string]*place // by student
+	stop   context.CancelFunc
+
+	began    time.Time
+	released int
+	crossed  time.Time // when the last message of that step was relayed; zero until then
+}
+
+// place is a rank of a group, and how its student's phone has served.
+type place struct {
+	*group.Group
+	group, rank int
+	student     string
+
+	away      bool
+	differs   error
+	lapses    int       // times that the phone owed a frame for too long
+	owedSince time.Time // zero if it owes none
+	owed      int       // which frame that is
+}
+
+const (
+	// lately is how recently a student must have been heard to be dealt a rank.
+	// Phones lock themselves while the teacher talks.
+	lately     = 2 * time.Minute
+	mostLapses = 3
+	sweepEvery = 50 * time.Millisecond
+)
+
+// startRun deals the ranks of a new run.
+func (r *room) startRun(next *roomRecord) error {
+	m := r.material
+	if m.problem != nil || m.Kind != Numbers && m.Kind != BeRank {
+		return errors.New("this activity is not one that the phones run")
+	}
+	next.Serial++
+	record := &runRecord{Serial: next.Serial, Activity: m.ID}
+	for _, s := range r.roster() {
+		if answer, answered := s.answers[answerKey{activity: m.ID}]; answered && m.Kind == Numbers {
+			record.Students, record.Numbers = append(record.Students, s.id), append(record.Numbers, answer.Value)
+		} else if m.Kind == BeRank && time.Since(s.heard) < lately {
+			record.Students = append(record.Students, s.id)
+		}
+	}
+	switch {
+	case record.Students == nil && m.Kind == Numbers:
+		return errors.New("nobody has entered a number yet")
+	case record.Students == nil:
+		return errors.New("nobody is here to be a rank yet")
+	case m.Kind == BeRank:
+		record.Students = deal(record.Students, m.script.Plan.Ranks)
+	default:
+		if _, err := m.classScenario(record.Numbers).Outline(); err != nil {
+			return err
+		}
+	}
+	r.turnTo(next, r.At, runningStage)
+	next.Run = record
+	return nil
+}
+
+// deal spreads students evenly over the fewest groups that hold them.
+func deal(students []string, size int) []string {
+	groups := (len(students) + size - 1) / size
+	places := make([]string, groups*size)
+	for i, id := range students {
+		places[i%groups*size+i/groups] = id
+	}
+	return places
+}
+
+func (m *material) classScenario(numbers []string) scenario.Scenario {
+	s := m.run
+	s.Ranks = new(len(numbers))
+	for _, number := range numbers {
+		s.Inputs = append(s.Inputs, json.RawMessage(number))
+	}
+	return s
+}
+
+// beginRun starts the recorded run from its first step, with the stored moves made.
+func (r *room) beginRun() error {
+	n := &run{runRecord: r.Run, script: r.material.script, trace: r.material.trace, of: map[string]*place{}, began: time.Now()}
+	if r.material.Kind == Numbers {
+		plan, err := r.material.classScenario(n.Numbers).Plan(limits)
+		if err != nil {
+			return err
+		}
+		if n.script, err = group.Simulate(plan); err != nil {
+			return err
+		}
+		n.trace = fileOf(n.script.Table.Trace)
+	}
+	if len(n.Students)%n.script.Plan.Ranks != 0 {
+		return errors.New("the stored run doesn't fit this activity; run it again")
+	}
+	for students := range slices.Chunk(n.Students, n.script.Plan.Ranks) {
+		g := group.New(n.script, func(rank int) { r.rankChanged(students, rank) })
+		for rank, id := range students {
+			p := &place{Group: g, group: len(n.groups), rank: rank, student: id}
+			n.places, n.of[id] = append(n.places, p), p
+		}
+		n.groups = append(n.groups, g)
+	}
+	r.run = n
+	for _, p := range n.places {
+		p.Hand(p.rank)
+		r.restoreMoves(p)
+	}
+	if r.material.Kind == BeRank {
+		n.release(n.steps())
+	}
+	var running context.Context
+	running, n.stop = context.WithCancel(r.open)
+	go r.supervise(running, n)
+	return nil
+}
+
+// rankChanged wakes the seats that show a rank: all those of a small group.
+func (r *room) rankChanged(students []string, rank int) {
+	if len(students) > largestGroup {
+		students = students[rank : rank+1]
+	}
+	for _, id := range students {
+		r.students[id].wake()
+	}
+	r.wakeBoards()
+}
+
+func (r *room) endRun() {
+	if r.run != nil {
+		r.run.stop()
+		for _, g := range r.run.groups {
+			g.Close()
+		}
+		r.run = nil
+	}
+}
+
+func (n *run) steps() int { return n.script.Table.Steps() }
+
+func (n *run) release(step int) {
+	n.released, n.crossed = step, time.Time{}
+	for _, g := range n.groups {
+		g.Release(step)
+	}
+}
+
+func (n *run) finished() bool {
+	return !slices.ContainsFunc(n.places, func(p *place) bool { return !p.Done(p.rank) })
+}
+
+// supervise keeps a run going until it ends.
+func (r *room) supervise(running context.Context, n *run) {
+	ticker := time.NewTicker(sweepEvery)
+	defer ticker.Stop()
+	for over := false; !over; {
+		<-ticker.C
+		r.mu.Lock()
+		if over = running.Err() != nil || n.finished(); !over {
+			r.sweep(n, time.Now())
+		} else {
+			r.wakeAll() // those who watch are told of the end
+		}
+		r.mu.Unlock()
+	}
+}
+
+func (r *room) sweep(n *run, now time.Time) {
+	for _, p := range n.places {
+		s := r.students[p.student]
+		p.away = s == nil || p.differs != nil || min(now.Sub(s.heard), now.Sub(n.began)) > r.Absence
+		p.Automate(p.rank, p.away)
+		if p.away || p.lapsed(now, r.Absence) {
+			p.StandIn(p.rank)
+		}
+	}
+	if n.released == n.steps() || n.groups[0].Progress().Crossed < n.released {
+		return
+	}
+	if n.crossed.IsZero() {
+		n.crossed = now
+	}
+	if now.Sub(n.crossed) >= r.Pace {
+		n.release(n.released + 1)
+	}
+}
+
+// lapsed notices a phone that is connected but doesn't run its rank.
+func (p *place) lapsed(now time.Time, patience time.Duration) bool {
+	switch sent := p.Sent(p.rank); {
+	case p.StoodIn(p.rank) || !p.Owes(p.rank):
+		p.owedSince = time.Time{}
+	case p.owedSince.IsZero() || sent != p.owed:
+		p.owedSince, p.owed = now, sent
+	case now.Sub(p.owedSince) > patience:
+		p.lapses++
+		return true
+	}
+	return false
+}
+
+// handBack gives a rank to its student's phone, unless that has forfeited it.
+func (p *place) handBack() {
+	if p.differs != nil {
+		return
+	}
+	p.away = false
+	p.Automate(p.rank, false)
+	if p.lapses < mostLapses && !p.Done(p.rank) {
+		p.Hand(p.rank)
+	}
+}
+
+// placeOf returns nil for a student who has no rank.
+func (r *room) placeOf(s *student) *place {
+	if r.run == nil {
+		return nil
+	}
+	return r.run.of[s.id]
+}
+
+// nameOf is that of a rank's student, or "" for a stand-in.
+func (r *room) nameOf(group, rank int) string {
+	if s := r.students[r.run.Students[group*r.run.script.Plan.Ranks+rank]]; s != nil {
+		return s.Name
+	}
+	return ""
+}

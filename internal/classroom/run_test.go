@@ -1,0 +1,90 @@
+package classroom_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ranklab/ranklab/internal/classroom"
+)
+
+// pair has one move: rank 1's, for what its result becomes.
+var pair = classroom.Activity{Kind: classroom.BeRank, Scenario: "collective=scan&algorithm=linear&ranks=2", Decide: "values"}
+
+func (s *school) awaitPlace(rank int, what string, condition func(classroom.PlaceView) bool) {
+	s.Helper()
+	s.projector.await(fmt.Sprint("rank ", rank, " ", what), func(b classroom.Board) bool { return b.Run != nil && condition(b.Run.Places[0][rank]) })
+}
+
+func TestARankWaitsForTheRightMove(t *testing.T) {
+	t.Parallel()
+	s := newSchool(t, patient, classroom.Activity{Kind: classroom.BeRank, Scenario: "collective=scan&algorithm=linear&ranks=3", Decide: "values"})
+	class := s.joinAll("Ada", "Bo", "Cy")
+	s.next()
+	s.next()
+	bo := class[1]
+	bo.asked()
+	bo.answer("1")
+	bo.reload()
+	for _, c := range bo.asked().Question.Choices {
+		if strings.HasPrefix(c.Reason, "That drops `0`") != (c.Text == "1") {
+			t.Errorf("%+v", c)
+		}
+	}
+	s.awaitPlace(1, "deciding", func(p classroom.PlaceView) bool { return p.State == "deciding" && p.Name == "Bo" })
+	s.awaitPlace(2, "waiting for rank 1", func(p classroom.PlaceView) bool { return p.State == "waiting" && p.WaitsFor == 1 })
+	class[2].await("whom it waits for", func(v classroom.SeatView) bool { return v.Rank != nil && v.Rank.WaitsFor == "rank 1 (Bo)" })
+	bo.answer("0+1")
+	class[2].asked()
+	s.do(classroom.Command{Do: "move", Student: s.idOf("Cy")})
+	if got := class[2].finished(); got.Result != "60" || got.Formula != "(0+1)+2" || got.StandIn {
+		t.Errorf("%+v", got)
+	}
+	var results []string
+	for _, row := range s.results(classroom.BeRank) {
+		results = append(results, row["name"]+" "+row["result"])
+	}
+	if !slices.Equal(results, []string{"Bo wrong", "Bo right", "Cy moved by the teacher"}) {
+		t.Errorf("%q", results)
+	}
+}
+
+func TestAStandInTakesARankAndHandsItBack(t *testing.T) {
+	t.Parallel()
+	s := newSchool(t, impatient, classroom.Activity{Kind: classroom.BeRank, Scenario: "collective=allreduce&algorithm=recursive-doubling&ranks=4", Decide: "peers"})
+	class := s.joinAll("Ada", "Bo")
+	s.next()
+	s.next()
+	ada, bo := class[0], class[1]
+	bo.asked()
+	bo.with(func() { bo.asleep = true })
+	s.awaitPlace(1, "moved for by a stand-in", func(p classroom.PlaceView) bool { return p.StandIn && p.State != "deciding" })
+	bo.with(func() { bo.asleep = false })
+	s.awaitPlace(1, "handed back", func(p classroom.PlaceView) bool { return !p.StandIn || p.State == "done" })
+	bo.conn.Close()
+	ada.conn.Close()
+	s.projector.await("the end, with nobody there", func(b classroom.Board) bool { return b.Run.Finished == 1 })
+	if bo.reload(); bo.finished().Result != "100" {
+		t.Errorf("%+v", bo.finished())
+	}
+}
+
+func TestGroupsAreFilledAndLatecomersJoinTheNextRun(t *testing.T) {
+	t.Parallel()
+	s := newSchool(t, patient, pair)
+	class := s.joinAll("Ada", "Bo", "Cy")
+	s.next()
+	s.next()
+	late := s.join("Lee", "")
+	class[2].asked()
+	class[2].answer("0+1")
+	run := s.projector.await("the end", func(b classroom.Board) bool { return b.Run != nil && b.Run.Finished == 2 }).Run
+	if run.StandIns != 1 || run.Places[1][1].Name != "" || late.await("the end", func(v classroom.SeatView) bool { return v.Finished }).Rank != nil {
+		t.Errorf("%+v", run)
+	}
+	s.do(classroom.Command{Do: "again"})
+	if got := late.asked().Rank; got.Group != 1 || got.Rank != 1 {
+		t.Errorf("%+v", got)
+	}
+}

@@ -1,0 +1,183 @@
+package classroom
+
+import (
+	"encoding/json"
+	"fmt"
+)
+
+// SeatView is all that a student's page is told. It never holds another's answer,
+// or the right one before that is revealed.
+type SeatView struct {
+	Code     string `json:"code"`
+	Name     string `json:"name"`
+	Turn     int    `json:"turn"`
+	Activity int    `json:"activity"`
+	Kind     string `json:"kind"`
+	Title    string `json:"title"`
+	Stage    int    `json:"stage"`
+	Account  string `json:"account,omitempty"`
+
+	Playback *Playback     `json:"playback,omitempty"`
+	Question *QuestionView `json:"question,omitempty"`
+	Answer   *string       `json:"answer,omitempty"` // its own, as stored
+	Verdict  string        `json:"verdict,omitempty"`
+	Rank     *RankView     `json:"rank,omitempty"`
+	Finished bool          `json:"finished,omitempty"` // the run is over, for one who watches it
+}
+
+// Playback says where a page's player should be.
+type Playback struct {
+	Trace   string          `json:"trace"` // changes when the trace does
+	From    int             `json:"from"`  // where to start on loading it; a player that lags skips to the step before
+	Step    int             `json:"step"`
+	Held    bool            `json:"held,omitempty"` // it may not pass Step
+	Numbers bool            `json:"numbers,omitempty"`
+	Show    json.RawMessage `json:"show,omitempty"` // the rest of the teacher's player's state
+}
+
+// QuestionView is a prediction or a move.
+type QuestionView struct {
+	Move    int          `json:"move"`
+	Facts   []string     `json:"facts,omitempty"`
+	Prompt  string       `json:"prompt"`
+	Choices []ChoiceView `json:"choices"`
+}
+
+// ChoiceView has only its text until more may be told.
+type ChoiceView struct {
+	Text   string `json:"text"`
+	Reason string `json:"reason,omitempty"`
+	Right  bool   `json:"right,omitempty"`
+	Votes  int    `json:"votes,omitempty"`
+}
+
+// RankView is how a student's rank stands.
+type RankView struct {
+	Run      int      `json:"run"`
+	Group    int      `json:"group"`
+	Groups   int      `json:"groups"`
+	Rank     int      `json:"rank"`
+	Ranks    int      `json:"ranks"`
+	Step     int      `json:"step"`
+	Steps    int      `json:"steps"`
+	Moved    int      `json:"moved"` // ranks of a small group that are past that step
+	WaitsFor string   `json:"waits_for,omitempty"`
+	StandIn  bool     `json:"stand_in,omitempty"`
+	Differs  bool     `json:"differs,omitempty"`
+	Diary    []string `json:"diary,omitempty"`
+	Done     bool     `json:"done,omitempty"`
+	Result   string   `json:"result,omitempty"`  // in numbers
+	Formula  string   `json:"formula,omitempty"` // in the ranks' inputs
+}
+
+func (r *room) seatView(s *student) SeatView {
+	m := r.material
+	view := SeatView{Code: r.Code, Name: s.Name, Turn: r.Turn}
+	if m.problem != nil {
+		return view
+	}
+	view.Activity, view.Kind, view.Title, view.Stage = m.ID, m.Kind, r.activity().Title, r.Stage
+	view.Account = m.account
+	if answer, answered := s.answers[answerKey{activity: m.ID}]; answered {
+		if view.Answer = &answer.Value; m.Kind == Exercise {
+			view.Verdict = answer.Result
+		}
+	}
+	if m.Kind == Predict {
+		view.Question = r.prediction()
+	}
+	if r.seatsMayWatch() {
+		view.Playback = r.playback()
+	} else if p := r.placeOf(s); p != nil {
+		view.Rank, view.Question = r.rankView(p), r.dueMove(s, p)
+	} else if r.run != nil {
+		view.Finished = r.run.finished()
+	}
+	return view
+}
+
+// seatsMayWatch reports whether the present trace gives nothing away.
+func (r *room) seatsMayWatch() bool {
+	kind := r.material.Kind
+	return kind == Follow || (kind == Predict || kind == BeRank) && r.Stage == playingStage
+}
+
+// playback returns nil at a stage that has no player.
+func (r *room) playback() *Playback {
+	m := r.material
+	p := &Playback{Trace: fmt.Sprint(m.ID), Numbers: m.numbers, Show: m.look}
+	switch {
+	case m.problem != nil:
+		return nil
+	case m.Kind == Follow:
+		if p.From, p.Step = r.Stage, r.Stage; r.Show != nil {
+			p.Show = r.Show
+		}
+	case m.Kind == Predict:
+		p.From = max(m.question.Step-1, 0)
+		if p.Step, p.Held = p.From, r.Stage < playingStage; !p.Held {
+			p.Step = m.revealed
+		}
+	case m.Kind == BeRank && r.Stage == playingStage:
+		p.Step = m.script.Table.Steps()
+	case m.Kind == Numbers && r.run != nil:
+		crossed := r.run.groups[0].Progress().Crossed
+		p = &Playback{Trace: fmt.Sprint(r.run.Serial), From: crossed, Step: crossed, Held: true, Numbers: true}
+	default:
+		return nil
+	}
+	return p
+}
+
+func (r *room) prediction() *QuestionView {
+	q := r.material.question
+	view := &QuestionView{Prompt: q.Prompt}
+	for _, c := range q.Choices {
+		choice := ChoiceView{Text: c.Text}
+		if r.Stage == playingStage {
+			choice.Right, choice.Reason = c.Right, c.Reason
+		}
+		view.Choices = append(view.Choices, choice)
+	}
+	return view
+}
+
+func (r *room) dueMove(s *student, p *place) *QuestionView {
+	index, due := p.Due(p.rank)
+	if !due {
+		return nil
+	}
+	move := p.Moves(p.rank)[index]
+	view := &QuestionView{Move: index, Facts: move.Facts, Prompt: move.Prompt}
+	for _, c := range move.Choices {
+		choice := ChoiceView{Text: c.Text}
+		if _, tried := r.tried(s, index, c.Text); tried {
+			choice.Reason = c.Reason
+		}
+		view.Choices = append(view.Choices, choice)
+	}
+	return view
+}
+
+func (r *room) rankView(p *place) *RankView {
+	view := &RankView{
+		Run: r.run.Serial, Group: p.group, Groups: len(r.run.groups), Rank: p.rank, Ranks: p.Plan.Ranks, Step: p.Step(p.rank), Steps: r.run.steps(),
+		StandIn: p.StoodIn(p.rank), Differs: p.differs != nil, Done: p.Done(p.rank), Result: p.Result(p.rank),
+	}
+	if from, waits := p.WaitsFor(p.rank); waits {
+		if view.WaitsFor = fmt.Sprint("rank ", from); r.nameOf(p.group, from) != "" {
+			view.WaitsFor += " (" + r.nameOf(p.group, from) + ")"
+		}
+	}
+	if r.material.Kind == Numbers {
+		view.Step, view.Diary = r.run.released, p.Diary(p.rank, 8)
+		return view
+	}
+	view.Formula = p.Formula(p.rank)
+	for rank := range view.Ranks {
+		if p.Done(rank) || !view.Done && p.Step(rank) > view.Step {
+			view.Moved++
+		}
+	}
+	return view
+}

@@ -1,0 +1,68 @@
+// What the seat and the projector both draw with.
+
+import { asSentence, byId, make, setText } from "./dom.js";
+
+/** @type {Record<string, string>} */
+export const KINDS = { follow: "Follow me", predict: "Predict", numbers: "Our numbers", rank: "Be the rank", exercise: "Exercise" };
+
+/**
+ * Shows what has gone wrong, in the open dialog if there is one. Without a cause it clears that.
+ * @param {unknown} [cause]
+ */
+export function notify(cause) {
+  const text = cause instanceof Error ? cause.message : String(cause ?? "");
+  const place = document.querySelector("dialog[open] .notice") ?? byId("notice");
+  for (const notice of document.querySelectorAll(".notice")) setText(notice, notice === place && text ? asSentence(text) : "");
+  if (text) place.scrollIntoView({ block: "nearest" });
+}
+
+/** @type {WeakMap<Element, string>} */
+const drawnFrom = new WeakMap();
+
+/**
+ * Refills an element only when its data has changed, so that focus and a click in progress survive.
+ * @template T
+ * @param {Element} element
+ * @param {T} data
+ * @param {(data: T) => (Node | string)[]} draw
+ */
+export function fill(element, data, draw) {
+  const key = JSON.stringify(data) ?? "";
+  if (drawnFrom.get(element) === key) return;
+  drawnFrom.set(element, key);
+  element.replaceChildren(...draw(data));
+}
+
+/**
+ * Returns an element of text whose parts in backticks are code.
+ * @param {string} tag
+ * @param {string} text
+ */
+export function quoting(tag, text) {
+  const element = make(tag);
+  element.append(...text.split("`").map((part, i) => (i % 2 ? make("code", part) : part)));
+  return element;
+}
+
+/**
+ * Shows an exercise's task. Its HTML comes from the lesson's Markdown, in which raw HTML stays text.
+ * @param {string} [html]
+ */
+export function showTask(html = "") {
+  fill(byId("task"), html, () => [document.createRange().createContextualFragment(html)]);
+}
+
+/**
+ * @param {string} text
+ * @param {() => unknown} act
+ * @param {string} [label] for a screen reader, if the text isn't enough
+ */
+export function button(text, act, label) {
+  return Object.assign(make("button", text), { type: "button", onclick: act }, label && { ariaLabel: label, title: label });
+}
+
+/**
+ * @param {number} n
+ * @param {string} noun
+ */
+export const counted = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;

@@ -1,0 +1,93 @@
+// The teacher's page: the list of rooms, or one room's projector and controls.
+
+import { button, counted, notify } from "./class-dom.js";
+import { breathe, Line, Refusal, request } from "./class-line.js";
+import { byId, make } from "./dom.js";
+import { Playlist } from "./teach-playlist.js";
+import { Projector } from "./teach-projector.js";
+import { Students } from "./teach-students.js";
+import { setTheme } from "./theme.js";
+
+/** @import { Command, Lesson, Update } from "./class-types.js" */
+/** @typedef {{id: string, name: string, code: string, created: string, students: number}} Room */
+
+const query = new URLSearchParams(location.search);
+
+/**
+ * Asks until the server answers, since it may be starting again.
+ * @returns {Promise<{rooms: Room[], lessons: Lesson[]}>}
+ */
+async function listRooms() {
+  for (;;) {
+    try {
+      return await request("GET", "/class/rooms");
+    } catch (error) {
+      if (error instanceof Refusal && error.status === 403) throw error;
+      notify(error);
+      await breathe();
+    }
+  }
+}
+
+/** @returns {Promise<Room>} */
+const makeRoom = () => request("POST", "/class/rooms");
+
+/** @param {Room[]} rooms */
+function showRooms(rooms) {
+  byId("rooms").hidden = false;
+  byId("new-room").onclick = () => makeRoom().then(({ id }) => location.assign(`/teach?room=${id}`), notify);
+  byId("room-list").replaceChildren(
+    ...rooms.map(({ id, name, code, created, students }) => {
+      const row = make("li");
+      const remove = () => {
+        if (confirm(`Delete “${name}”, with its playlist and all its answers?`)) request("DELETE", `/class/rooms/${id}`).then(() => row.remove(), notify);
+      };
+      row.append(
+        Object.assign(make("a", name, "grows"), { href: `/teach?room=${id}` }),
+        make("span", `${code} · ${counted(students, "student")} · ${new Date(created).toLocaleDateString()}`, "aside"),
+        Object.assign(make("a", "Results"), { href: `/class/rooms/${id}/results.csv` }),
+        button("Delete", remove, `Delete ${name}`),
+      );
+      return row;
+    }),
+  );
+}
+
+/**
+ * @param {string} id
+ * @param {Lesson[]} lessons
+ */
+async function teach(id, lessons) {
+  const path = `/class/rooms/${id}`;
+  let last = Promise.resolve(true);
+  /** Commands go one at a time, to keep their order. @type {Command} */
+  const command = (body) =>
+    (last = last
+      .then(() => request("POST", path, body))
+      .then(() => undefined, (error) => error)
+      .then((error) => {
+        notify(error);
+        return !error;
+      }));
+  history.replaceState(null, "", `/teach?room=${id}`);
+  if (!query.has("theme")) setTheme("projector");
+  byId("room").hidden = false;
+  const parts = [new Projector(path, command), new Playlist(command, lessons), new Students(path, command)];
+  /** @param {Update} update */
+  const show = ({ view }) => parts.forEach((part) => part.show(view));
+  do {
+    await new Line().listen(`${path}/board`, () => notify(), show);
+    await breathe();
+  } while ((await listRooms()).rooms.some((room) => room.id === id));
+  location.assign("/teach?rooms");
+}
+
+async function start() {
+  const { rooms, lessons = [] } = await listRooms();
+  notify();
+  const room = rooms.length === 0 && !query.has("rooms") ? await makeRoom() : rooms.find(({ id }) => id === query.get("room"));
+  if (room) await teach(room.id, lessons);
+  else showRooms(rooms);
+}
+
+start().catch(notify);
