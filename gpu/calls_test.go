@@ -212,10 +212,10 @@ func init() {
 	})
 }
 
-// traceOf runs two ranks on simulated devices, with so many ones on each.
+// traceOf runs four ranks on simulated devices, with so many ones on each.
 func traceOf(t *testing.T, count int, call func(c *coll.Comm, d *gpu.Device, data datatype.Buffer) error) (*trace.Trace, error) {
 	var file bytes.Buffer
-	err := withDevices(t, openSimulated, 2, func(c *coll.Comm, d *gpu.Device) error {
+	err := withDevices(t, openSimulated, 4, func(c *coll.Comm, d *gpu.Device) error {
 		return call(c, d, upload(d, repeated(1, count)...))
 	}, coll.Simulated(0), coll.TraceTo(&file))
 	return must(trace.Read(&file)), err
@@ -237,9 +237,9 @@ func TestNoSliceIsShorterThanTheLeastCount(t *testing.T) {
 }
 
 func TestAutoChoosesOnceForTheWholeCall(t *testing.T) {
-	const count, chunk = 1 << 14, 1 << 10
+	const count, chunk = 1 << 17, 1 << 9
 	choose := func(units int) string {
-		return must(coll.Choose("allreduce", coll.Shape{Ranks: 2, Units: units, UnitBytes: 4, Commutative: true})).Entry.Name
+		return must(coll.Choose("allreduce", coll.Shape{Ranks: 4, Units: units, UnitBytes: 4, Commutative: true})).Entry.Name
 	}
 	got, err := traceOf(t, count, func(c *coll.Comm, d *gpu.Device, data datatype.Buffer) error {
 		return d.Wrap(c, gpu.Staging{ChunkBytes: 4 * chunk}).Allreduce(coll.InPlace, data, datatype.Sum)
@@ -252,7 +252,7 @@ func TestAutoChoosesOnceForTheWholeCall(t *testing.T) {
 
 func TestRanksThatSliceDifferentlyAreNamed(t *testing.T) {
 	_, err := traceOf(t, 4, func(c *coll.Comm, d *gpu.Device, data datatype.Buffer) error {
-		return d.Wrap(c, stagings[c.Rank()]).Bcast(data, 0)
+		return d.Wrap(c, stagings[c.Rank()%2]).Bcast(data, 0)
 	})
 	if !strings.Contains(fmt.Sprint(err), "rank 0 passed slices 1 but rank 1 passed slices 4") {
 		t.Error(err)

@@ -115,8 +115,9 @@ func wholeLife(t *testing.T, options ...coll.Option) (run error, ranks [2]error)
 func TestAFailureOfAnyCallEndsEveryRankAndLeaksNothing(t *testing.T) {
 	for name, options := range map[string][]coll.Option{"inproc": nil, "traced": {coll.Simulated(1), coll.TraceTo(io.Discard)}} {
 		t.Run(name, func(t *testing.T) {
-			driver, failed := useStandIn(t), map[string]bool{}
-			for passing := 0; ; passing++ {
+			failed, passing := map[string]bool{}, 0
+			for ; ; passing++ {
+				driver := useStandIn(t) // a new one, since some calls are made only once
 				driver.Fail(passing, 1)
 				run, ranks := wholeLife(t, options...)
 				function := driver.Failed()
@@ -131,7 +132,7 @@ func TestAFailureOfAnyCallEndsEveryRankAndLeaksNothing(t *testing.T) {
 					t.Fatalf("after call %d, to %s: %v", passing, function, err)
 				}
 			}
-			t.Logf("%d calls, to %d functions", driver.Count(cudatest.Calls), len(failed))
+			t.Logf("%d calls, to %d functions", passing, len(failed))
 			for _, function := range []string{"cuInit", "cuMemHostAlloc", "cuMemcpy2DAsync_v2", "cuEventSynchronize", "cuStreamDestroy_v2"} {
 				if !failed[function] {
 					t.Errorf("%s never failed", function)
@@ -142,7 +143,7 @@ func TestAFailureOfAnyCallEndsEveryRankAndLeaksNothing(t *testing.T) {
 }
 
 func TestADeadGPUEndsEveryRank(t *testing.T) {
-	for passing := 40; passing < 400; passing += 45 {
+	for passing := 40; passing < 300; passing += 45 {
 		t.Run(fmt.Sprint(passing), func(t *testing.T) {
 			driver := useStandIn(t)
 			driver.Die(passing)

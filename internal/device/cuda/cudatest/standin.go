@@ -81,7 +81,7 @@ type Counter uintptr
 
 // The counters, in the order of the C file.
 const (
-	Calls       Counter = iota
+	calls       Counter = iota
 	allocations         // those that are held now, like the next four
 	streams
 	events
