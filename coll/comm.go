@@ -89,10 +89,6 @@ func (c *Comm) Split(color, key int) (*Comm, error) {
 	if err := (&Comm{group: c.group}).Allgather(datatype.Of([]int{color, key}), datatype.Of(asked)); err != nil {
 		return nil, err
 	}
-	context := c.group.newContext(color)
-	if color < 0 {
-		return nil, nil
-	}
 	var members []int
 	for rank := range c.Size() {
 		if asked[2*rank] == color {
@@ -100,9 +96,7 @@ func (c *Comm) Split(color, key int) (*Comm, error) {
 		}
 	}
 	slices.SortStableFunc(members, func(a, b int) int { return cmp.Compare(asked[2*a+1], asked[2*b+1]) })
-	part := &group{process: c.group.process, rank: slices.Index(members, c.Rank()), size: len(members), context: context}
-	part.members = c.group.members.pick(members)
-	return &Comm{group: part, settings: c.settings, stager: c.stager}, nil
+	return c.among(color, members), nil
 }
 
 // newContext names a communicator made from g. Ranks make their calls in the

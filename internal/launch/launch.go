@@ -21,3 +21,7 @@ type Config struct {
 func On(world transport.World, recorder *trace.Recorder) func(*Config) {
 	return func(c *Config) { c.World, c.Recorder = world, recorder }
 }
+
+// Among is Split on a *coll.Comm without its messages, for ranks that know the
+// members of their color already. Package coll sets it.
+var Among func(comm any, color int, members []int) any

@@ -1,0 +1,113 @@
+package script
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"go.starlark.net/starlark"
+
+	"github.com/ranklab/ranklab/internal/transport/sim"
+)
+
+// runMain runs the body of main(comm, x), where x is [10] on rank 0, [20] on rank 1, and so on.
+func runMain(ranks int, body string, groups ...int) *Outcome {
+	s, failure := Compile("def main(comm, x):\n  " + strings.ReplaceAll(body, "\n", "\n  "))
+	if failure != nil {
+		return &Outcome{Failure: failure}
+	}
+	setup := Setup{Function: "main", Parameters: []string{"x"}, Groups: groups, Machine: sim.DefaultMachine(), Allowed: Calls(), Numbers: true, Budget: MaxSteps, Traced: true}
+	for rank := range ranks {
+		setup.Arguments = append(setup.Arguments, starlark.Tuple{Ints([]int{10 * (rank + 1)})})
+	}
+	return s.Run(setup)
+}
+
+func TestRanksCallTheLibrary(t *testing.T) {
+	for body, want := range map[string]string{
+		"return comm.allreduce(x)":                                                                     "[[60] [60] [60]]",
+		"return comm.exscan(x[0], op='MPI_PROD')":                                                      "[None 10 200]",
+		"return comm.reduce(x[0] / 4, 1, op='max')":                                                    "[None 7.5 None]",
+		"return comm.allreduce([(-x[0], comm.rank)], op='min')[0][1]":                                  "[2 2 2]",
+		"return comm.bcast(['a', 1 << 70] if comm.rank == 2 else None, 2)[0]":                          `["a" "a" "a"]`,
+		"return comm.scatter([1, 2, 3] if comm.rank == 0 else None, root=0)":                           "[[1] [2] [3]]",
+		"return comm.gather(comm.rank, 2)":                                                             "[None None [0, 1, 2]]",
+		"return comm.gatherv(x * comm.rank, [0, 1, 2], 0)":                                             "[[20, 30, 30] None None]",
+		"return comm.alltoall([x[0] + r for r in range(3)])[2]":                                        "[30 31 32]",
+		"a, b = comm.iscan(x), comm.iallgather(x)\nreturn b.wait()[1] + a.wait()[0]":                   "[30 50 80]",
+		"c = comm.split(comm.rank % 2, -comm.rank)\nreturn c.rank, c.allreduce(x[0])":                  "[(1, 40) (0, 20) (0, 40)]",
+		"c = comm.split(0 if comm.rank else None)\nreturn c and c.sendrecv(x, 1 - c.rank, 1 - c.rank)": "[None [30] [20]]",
+	} {
+		if o := runMain(3, body); o.Failure != nil || fmt.Sprint(o.Results) != want || o.Trace == nil {
+			t.Errorf("%s\ngot %v, %v; want %s", body, o.Results, o.Failure, want)
+		}
+	}
+}
+
+func TestEachGroupGetsTheOthersData(t *testing.T) {
+	o := runMain(3, "return comm.group, comm.rank, comm.remote_size, comm.allreduce(x[0]), comm.local.allreduce(x[0])", 1, 2)
+	if want := "[(0, 0, 2, 50, 10) (1, 0, 1, 10, 50) (1, 1, 1, 10, 50)]"; fmt.Sprint(o.Results) != want {
+		t.Errorf("got %v, %v", o.Results, o.Failure)
+	}
+}
+
+func TestRanksShareNothing(t *testing.T) {
+	o := runMain(2, "nested = {'list': x}\ngot = comm.sendrecv(nested, 1 - comm.rank, 1 - comm.rank)\ngot['list'].append(0)\ncomm.barrier()\nprint(x)")
+	if !slices.Equal(o.Output, []string{"[10]\n", "[20]\n"}) || o.Bytes != ElementBytes {
+		t.Errorf("they printed %q and sent %d bytes: %v", o.Output, o.Bytes, o.Failure)
+	}
+}
+
+func TestFailuresAreExplainedAtTheirLine(t *testing.T) {
+	for _, c := range []struct {
+		body   string
+		reason Reason
+		line   int
+		phrase string
+	}{
+		{"if x is None: pass", Error, 2, "write `== None`"},
+		{"return 2 ** 3", Error, 2, "1 << k"},
+		{"print(f'{x}')", Error, 2, "f-strings"},
+		{"import math", Error, 2, "can't import"},
+		{"return 0 < comm.rank < 3", Error, 2, "can't chain"},
+		{"return sum(e for e in x)", Error, 2, "no generators"},
+		{"x[0:1] = x", Error, 2, "can't assign to a slice"},
+		{"if x:\nreturn x", Error, 3, "must be indented"},
+		{"return rank", Error, 2, "did you mean comm.rank?"},
+		{"return comm.Get_size()", Error, 2, "here it is comm.size"},
+		{"return comm.recieve(0)", Error, 2, "recieve"},
+		{"\ncomm.send(x, comm.size / 2)", Error, 3, "`//` a whole number"},
+		{"comm.send({len: 1}, 1)", Error, 2, "only data can be sent"},
+		{"comm.op(x, x + x)", Error, 2, "theirs are 1 and 2"},
+		{"comm.allreduce(x * (comm.rank + 1))", Error, 2, "every rank must pass as many"},
+		{"comm.bcast(x, comm.rank)", Error, 2, "every rank must pass the same"},
+		{"comm.scan(x) if comm.rank else comm.barrier()", Error, 2, "the same collective calls in the same order"},
+		{"if comm.rank: comm.allreduce(x)", Deadlock, 2, "rank 0 has returned without calling it"},
+		{"comm.recv((comm.rank + 1) % 3)", Deadlock, 2, "ranks 0, 1 and 2 all wait in recv, line 2"},
+		{"if comm.rank == 1: comm.send(x, 2)", Deadlock, 2, "rank 1's message to rank 2, sent at line 2, is never received"},
+		{"x.append(x)\ncomm.send(x, 1)", Limit, 3, "too deeply nested"},
+		{"return 'ab' * (1 << 30)", Limit, 2, "repeat"},
+		{"return list(range(1 << 60))", Limit, 0, "memory"},
+		{"return sorted([2, 1], key=lambda _: main(comm, x))", Limit, 2, "does the recursion ever end?"},
+	} {
+		f := runMain(3, c.body).Failure
+		if f == nil || f.Reason != c.reason || append(f.Lines, 0)[0] != c.line || !strings.Contains(f.Message, c.phrase) {
+			t.Errorf("%s\ngot %#v\nwant %s at line %d: …%s…", c.body, f, c.reason, c.line, c.phrase)
+		}
+	}
+}
+
+func TestSourceIsLimitedAndLineEndingsMakeNoDifference(t *testing.T) {
+	if _, f := Compile(strings.Repeat("#", MaxSource)); f != nil {
+		t.Error(f)
+	}
+	if _, f := Compile(strings.Repeat("#", MaxSource+1)); f == nil || f.Reason != Limit {
+		t.Errorf("a longer script gets %v", f)
+	}
+	for _, ending := range []string{"\n", "\r\n", "\r"} {
+		if _, f := Compile("a = 1" + ending + "b = a is None"); f == nil || !strings.HasPrefix(f.Message, "line 2: Starlark has no `is`") {
+			t.Errorf("with %q: %v", ending, f)
+		}
+	}
+}

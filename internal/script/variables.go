@@ -1,0 +1,128 @@
+package script
+
+import (
+	"slices"
+
+	"go.starlark.net/starlark"
+
+	"github.com/ranklab/ranklab/internal/trace"
+	"github.com/ranklab/ranklab/internal/transport"
+)
+
+// Past these, variables would crowd the picture.
+const (
+	mostVariables  = 6
+	mostFramesRead = 4
+)
+
+// ResultRow is the name in a trace of what a rank returns.
+const ResultRow = "result"
+
+func newTracer(r *rank, function *starlark.Function, x starlark.Value) *tracer {
+	t := &tracer{rank: r, held: map[int][]starlark.Value{}, places: map[any][]place{}, variables: map[string]int{}}
+	t.at(int(function.Position().Line))
+	name := "x"
+	if function.NumParams() > 1 {
+		name, _ = function.Param(1)
+	}
+	if values := slices.DeleteFunc(t.cells(x, 0), isHole); len(values) > 0 {
+		input := t.input(name, values)
+		t.copyTo(t.buffer(trace.Buffer{}, values), values) // the script may overwrite x and still use them
+		t.hold(input.span(len(values)), values)
+		t.variables[name] = input.buffer
+	}
+	return t
+}
+
+func (t *tracer) at(line int) { t.site = &transport.Site{File: File, Line: line} }
+
+func isHole(v starlark.Value) bool { return v == nil }
+
+// cells lays a variable's payload out flat. A None among blocks leaves a hole as
+// long as they are, so that they keep their places as it fills.
+func (t *tracer) cells(v starlark.Value, depth int) []starlark.Value {
+	if v != nil && weighs(v, t.run.Numbers) {
+		return []starlark.Value{v}
+	}
+	items, _ := Items(v)
+	if dict, isDict := v.(*starlark.Dict); isDict {
+		for _, value := range dict.Entries() {
+			items = append(items, value)
+		}
+	}
+	if depth > 2 {
+		return nil
+	}
+	blocks, longest := make([][]starlark.Value, len(items)), 0
+	for i, item := range items {
+		blocks[i] = t.cells(item, depth+1)
+		longest = max(longest, len(blocks[i]))
+	}
+	for i, item := range items {
+		if item == starlark.None {
+			blocks[i] = make([]starlark.Value, longest)
+		}
+	}
+	return slices.Concat(blocks...)
+}
+
+// entered is called as the script calls comm. It records what has become of the
+// variables since the last call, as that call's doing.
+func (t *tracer) entered() {
+	if t == nil {
+		return
+	}
+	seen := map[string]bool{}
+	for depth := 1; depth < min(t.thread.CallStackDepth(), 1+mostFramesRead); depth++ {
+		frame := t.thread.DebugFrame(depth)
+		for i := range frame.NumLocals() {
+			variable, value := frame.Local(i)
+			_, known := t.variables[variable.Name]
+			// Most lone numbers are counters and ranks, and not data.
+			if seen[variable.Name] || !known && (len(t.variables) == mostVariables || value != nil && weighs(value, true)) {
+				continue
+			}
+			if cells := t.cells(value, 0); len(cells) > 0 {
+				seen[variable.Name] = true
+				t.assign(variable.Name, cells)
+			}
+		}
+	}
+	t.at(t.line())
+}
+
+// assign writes the cells that have changed, into a new buffer if the old one can't take them.
+func (t *tracer) assign(name string, cells []starlark.Value) {
+	buffer, known := t.variables[name]
+	before := t.held[buffer]
+	known = known && len(before) == len(cells)
+	for i := 0; known && i < len(cells); i++ {
+		known = !isHole(cells[i]) || isHole(before[i])
+	}
+	if !known {
+		if buffer = t.buffer(trace.Buffer{Name: name}, cells).buffer; buffer == trace.None {
+			return // the trace is full
+		}
+		t.variables[name], t.held[buffer] = buffer, make([]starlark.Value, len(cells))
+	}
+	for i := 0; i < len(cells); i++ {
+		first := i
+		for i < len(cells) && !isHole(cells[i]) && !t.holds(place{buffer, i}, cells[i]) {
+			i++
+		}
+		if i > first {
+			t.copyTo(place{buffer, first}, cells[first:i])
+		}
+	}
+}
+
+func (t *tracer) returned(result starlark.Value) {
+	if t == nil {
+		return
+	}
+	if cells := t.cells(result, 0); len(cells) > 0 {
+		to := t.buffer(trace.Buffer{Name: ResultRow, Result: trace.Range{Hi: len(cells) * ElementBytes}}, cells)
+		t.variables[ResultRow], t.held[to.buffer] = to.buffer, make([]starlark.Value, len(cells))
+		t.assign(ResultRow, cells)
+	}
+}

@@ -1,0 +1,8 @@
+package trace
+
+// Log returns what the rank has recorded so far, to be read at once.
+func (r *RankRecorder) Log() Rank {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.log
+}
