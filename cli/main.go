@@ -14,11 +14,14 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/ranklab/ranklab/internal/grader/confine"
 )
 
 // Main runs the command that the program's arguments name, and exits: with 0 on
 // success, 1 for a failed run and 2 for bad input.
 func Main() {
+	confine.Serve()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends it at once
 	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))

@@ -1,0 +1,53 @@
+// The playground's editor, where a script takes the place of the scenario's algorithm.
+
+import { button } from "./exercise-dom.js";
+import { exerciseOf, playScript } from "./grading.js";
+import { Workbench } from "./workbench.js";
+
+export class ScriptPanel {
+  #bench;
+  /** @type {[string, string][]} */
+  #parameters = [];
+
+  /**
+   * It runs nothing by itself, so a script from an address waits.
+   * @param {Element} host
+   * @param {{source?: string, onEdit?: (text: string) => void, onRun: () => void}} options
+   */
+  constructor(host, { source = "", onEdit, onRun }) {
+    this.#bench = new Workbench(host, { kind: "collective", starter: "" }, { answer: source, onEdit });
+    this.#bench.bar.firstElementChild?.classList.remove("primary");
+    this.#bench.bar.prepend(Object.assign(button("Run", onRun, "run"), { className: "primary" }));
+  }
+
+  get source() {
+    return this.#bench.answer;
+  }
+
+  set source(text) {
+    this.#bench.answer = text;
+  }
+
+  /**
+   * Says what Run and Check are for. A text that was never edited becomes that collective's starter.
+   * @param {[string, string][]} parameters
+   */
+  async setScenario(parameters) {
+    this.#parameters = parameters;
+    const bench = this.#bench;
+    const exercise = await exerciseOf(parameters).catch(() => undefined); // Run will say what is amiss
+    if (!exercise || parameters !== this.#parameters) return;
+    if (["", bench.exercise.starter].includes(bench.answer)) bench.answer = exercise.starter;
+    bench.exercise = exercise;
+  }
+
+  /** Runs the script once. With nothing to play it returns nothing, and shows why. */
+  async run() {
+    const bench = this.#bench;
+    const { answer } = bench;
+    const run = await bench.attempt("Running…", (options) => playScript(this.#parameters, answer, options));
+    if (run?.reason) bench.report(answer, { ...run, message: run.message ?? "" });
+    else if (run) bench.report(answer, { ...run, passed: true, message: "Check tries it on other ranks, roots and lengths" }, { heading: "This run is right" });
+    return run;
+  }
+}
