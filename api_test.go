@@ -16,7 +16,7 @@ import (
 
 var update = flag.Bool("update", false, "rewrite testdata/api.txt")
 
-var libraryPackages = []string{"datatype", "coll", "coll/colltest", "cluster", "cli"}
+var libraryPackages = []string{"datatype", "coll", "coll/colltest", "gpu", "cluster", "cli"}
 
 func TestTheExportedAPIIsAsListed(t *testing.T) {
 	const listing = "testdata/api.txt"

@@ -4,6 +4,7 @@ package mpitest
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"os"
 	"os/exec"
@@ -65,6 +66,7 @@ func Each(t *testing.T, test func(*testing.T, MPI)) {
 // Job is what to start.
 type Job struct {
 	Ranks     int
+	Program   string // the test's own, if empty
 	Role      string
 	Args, Env []string
 	Input     string
@@ -94,7 +96,7 @@ func (m MPI) Run(t *testing.T, job Job) Outcome {
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	defer cancel()
-	command := exec.CommandContext(ctx, m.mpiexec, append([]string{"-n", strconv.Itoa(job.Ranks), self}, job.Args...)...)
+	command := exec.CommandContext(ctx, m.mpiexec, append([]string{"-n", strconv.Itoa(job.Ranks), cmp.Or(job.Program, self)}, job.Args...)...)
 	command.Env = slices.Concat(os.Environ(), onLoopback, job.Env, []string{roleVariable + "=" + job.Role})
 	command.Cancel = func() error { return command.Process.Signal(syscall.SIGTERM) } // so that it takes its ranks along
 	command.WaitDelay = 10 * time.Second
