@@ -9,7 +9,6 @@ import (
 
 	"github.com/ranklab/ranklab/coll"
 	"github.com/ranklab/ranklab/internal/chart"
-	"github.com/ranklab/ranklab/internal/device/cuda"
 	"github.com/ranklab/ranklab/internal/scenario"
 	"github.com/ranklab/ranklab/internal/sizes"
 	"github.com/ranklab/ranklab/internal/timing"
@@ -32,7 +31,7 @@ type deviceChoice struct{ value, label string }
 // deviceChoices offers cuda only if this machine has it.
 func deviceChoices() []deviceChoice {
 	choices := []deviceChoice{{"", "the host"}, {scenario.SimDevice, "a simulated device"}}
-	if name, err := cuda.Find(); err == nil {
+	if devices, name := scenario.DevicesHere(); slices.Contains(devices, scenario.CUDA) {
 		choices = append(choices, deviceChoice{scenario.CUDA, name})
 	}
 	return choices
