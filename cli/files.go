@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 
+	"github.com/ranklab/ranklab/internal/export"
 	"github.com/ranklab/ranklab/internal/scenario"
 	"github.com/ranklab/ranklab/internal/scene"
 	"github.com/ranklab/ranklab/internal/table"
@@ -12,16 +13,18 @@ import (
 
 const diagramWidth = 960
 
+func (r *runCommand) writesFiles() bool { return r.Trace != "" || r.SVG != "" || r.Perfetto != "" }
+
 // writeFiles writes the files that the flags ask for. Each is made whole first,
 // so that a failure leaves an earlier file as it was.
 func (r *runCommand) writeFiles(result *scenario.Result) error {
-	if r.Trace == "" && r.SVG == "" {
+	if !r.writesFiles() {
 		return nil
 	}
 	if result.Trace == nil {
 		return scenario.ErrNoTrace
 	}
-	return errors.Join(r.writeTrace(result), r.writeSVG(result))
+	return errors.Join(r.writeTrace(result), r.writeSVG(result), r.writePerfetto(result))
 }
 
 func (r *runCommand) writeTrace(result *scenario.Result) error {
@@ -33,6 +36,17 @@ func (r *runCommand) writeTrace(result *scenario.Result) error {
 		return err
 	}
 	return os.WriteFile(r.Trace, whole.Bytes(), 0o666)
+}
+
+func (r *runCommand) writePerfetto(result *scenario.Result) error {
+	if r.Perfetto == "" {
+		return nil
+	}
+	file, err := export.Perfetto(result.Trace)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(r.Perfetto, file, 0o666)
 }
 
 func (r *runCommand) writeSVG(result *scenario.Result) error {

@@ -29,6 +29,7 @@ type runCommand struct {
 	Numbers   bool          `help:"Show numbers in the table, not symbols."`
 	Trace     string        `placeholder:"FILE" help:"Write the trace to FILE, for the player."`
 	SVG       string        `placeholder:"FILE" help:"Write the diagram to FILE."`
+	Perfetto  string        `placeholder:"FILE" help:"Write the run to FILE as JSON for ui.perfetto.dev."`
 	Timeout   time.Duration `placeholder:"D" help:"End a run that takes longer than this, such as 30s."`
 	MaxMemory string        `default:"4GiB" placeholder:"SIZE" help:"Refuse a run whose buffers need more (default 4GiB)."`
 
@@ -78,7 +79,7 @@ func (r *runCommand) runAll(c *console, limits scenario.Limits) error {
 }
 
 func (r *runCommand) checkFlags() (scenario.Limits, error) {
-	limits := scenario.Limits{Where: "that --max-memory sets", Traced: r.Trace != "" || r.SVG != "", Gathers: r.JSON}
+	limits := scenario.Limits{Where: "that --max-memory sets", Traced: r.writesFiles(), Gathers: r.JSON}
 	i, err := names.Find("transport", r.Transport, transports)
 	if err != nil {
 		return limits, err

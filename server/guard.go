@@ -10,10 +10,15 @@ import (
 )
 
 const contentSecurityPolicy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; object-src 'none'; " +
-	"base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+	"base-uri 'none'; form-action 'self'"
 
-func setSecurityHeaders(header http.Header) {
-	header.Set("Content-Security-Policy", contentSecurityPolicy)
+// Other sites may frame only the embedded playground, which starts no native run.
+func setSecurityHeaders(header http.Header, page *url.URL) {
+	policy := contentSecurityPolicy
+	if page.Path != "/play" || !page.Query().Has("embed") {
+		policy += "; frame-ancestors 'none'"
+	}
+	header.Set("Content-Security-Policy", policy)
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Referrer-Policy", "same-origin")
 }

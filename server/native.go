@@ -87,17 +87,11 @@ func (n *nativeRunner) inTurn(ctx context.Context, work func(context.Context) er
 
 // readPlan reads a scenario that is given as a URL's parameters.
 func readPlan(w http.ResponseWriter, r *http.Request) (*scenario.Plan, error) {
-	var request struct{ Parameters [][2]string }
+	var request struct{ Parameters scenario.Parameters }
 	if err := readRequest(w, r, &request); err != nil {
 		return nil, err
 	}
-	var s scenario.Scenario
-	for _, parameter := range request.Parameters {
-		if err := s.Set(parameter[0], parameter[1]); err != nil {
-			return nil, err
-		}
-	}
-	return s.Plan(nativeLimits)
+	return request.Parameters.Plan(nativeLimits)
 }
 
 // plan checks a scenario without running it, and answers as the WASM's plan does.
@@ -106,12 +100,8 @@ func (*nativeRunner) plan(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	planned := map[string]any{"collective": p.Collective.Name, "algorithm": p.Choice.Entry.Name, "ranks": p.Ranks, "op": ""}
-	if p.Op != nil {
-		planned["op"] = p.Op.String()
-	}
 	w.Header().Set("Content-Type", "application/json")
-	return json.NewEncoder(w).Encode(planned)
+	return json.NewEncoder(w).Encode(p.Overview())
 }
 
 // run answers with the trace of a scenario.

@@ -66,7 +66,7 @@ func (s *Site) Close() {
 }
 
 func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	setSecurityHeaders(w.Header())
+	setSecurityHeaders(w.Header(), r.URL)
 	r = s.asSent(r)
 	if refusal := s.refusal(r); refusal != "" {
 		http.Error(w, refusal, http.StatusForbidden)

@@ -9,6 +9,8 @@ import "github.com/ranklab/ranklab/wasm/internal/bridge"
 
 var services = map[string]bridge.Service{
 	"plan":     bridge.Takes(plan),
+	"misfits":  bridge.Takes(misfits),
+	"scenario": bridge.Takes(scenarioOf),
 	"run":      bridge.Takes(runRanks),
 	"join":     bridge.Takes(join),
 	"open":     bridge.Takes(open),

@@ -15,44 +15,37 @@ import (
 
 // runRequest is a scenario as a URL's parameters, and where its ranks are to run.
 type runRequest struct {
-	Parameters [][2]string
+	Parameters scenario.Parameters
 	Socket     string // the URL of a seat at the relay; empty for all ranks on sim
 	Seat       int
 }
 
-func (r runRequest) plan() (*scenario.Plan, error) {
-	var s scenario.Scenario
-	for _, parameter := range r.Parameters {
-		if err := s.Set(parameter[0], parameter[1]); err != nil {
-			return nil, err
-		}
-	}
-	return s.Plan(scenario.BrowserLimits)
-}
-
-type planned struct {
-	Collective string `json:"collective"`
-	Algorithm  string `json:"algorithm"`
-	Op         string `json:"op"`
-	Ranks      int    `json:"ranks"`
-}
-
-// plan checks a scenario, and spells its names as the catalogue does.
-func plan(r runRequest, _ [][]byte) (planned, error) {
-	p, err := r.plan()
+// plan checks a scenario.
+func plan(r runRequest, _ [][]byte) (scenario.Overview, error) {
+	p, err := r.Parameters.Plan(scenario.BrowserLimits)
 	if err != nil {
-		return planned{}, err
+		return scenario.Overview{}, err
 	}
-	answer := planned{Collective: p.Collective.Name, Algorithm: p.Choice.Entry.Name, Ranks: p.Ranks}
-	if p.Op != nil {
-		answer.Op = p.Op.String()
-	}
-	return answer, nil
+	return p.Overview(), nil
 }
 
-// runRanks runs this worker's ranks, and returns their part of the trace.
+// misfits leaves it to plan to say what is wrong with the parameters.
+func misfits(r runRequest, _ [][]byte) (map[string]string, error) {
+	s, _ := r.Parameters.Scenario()
+	return s.Misfits(), nil
+}
+
+// scenarioOf returns the parameters that an open trace was run with, if it has them.
+func scenarioOf(r viewRequest, _ [][]byte) (scenario.Parameters, error) {
+	var s scenario.Scenario
+	_ = s.UnmarshalJSON(viewed[r.Name].Trace().Scenario) // a trace plays without one
+	return s.Parameters(), nil
+}
+
+// runRanks runs this worker's ranks, and returns their part of the trace. In the
+// simulator that is the whole, and so worth playing even if the run failed.
 func runRanks(r runRequest, _ [][]byte) ([]byte, error) {
-	p, err := r.plan()
+	p, err := r.Parameters.Plan(scenario.BrowserLimits)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +54,7 @@ func runRanks(r runRequest, _ [][]byte) ([]byte, error) {
 		return nil, err
 	}
 	result, err := p.Run(context.Background(), name, world)
-	if err != nil {
+	if err != nil && (r.Socket != "" || result.Trace == nil) {
 		return nil, err
 	}
 	if result.Trace == nil {

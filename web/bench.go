@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"strconv"
 
 	"github.com/ranklab/ranklab/coll"
 	"github.com/ranklab/ranklab/internal/chart"
@@ -40,21 +39,16 @@ func deviceChoices() []deviceChoice {
 // Plot is what the views of a sweep and of a fit share. static/bench-view.js
 // describes the JSON of all three.
 type Plot struct {
-	Done   int      `json:"done"`
-	Total  int      `json:"total"`
-	Next   string   `json:"next"` // the case that is being timed
-	Charts []string `json:"charts"`
-	Legend []key    `json:"legend"`
-}
-
-type key struct {
-	Name   string `json:"name"`
-	Swatch string `json:"swatch"`
+	Done   int         `json:"done"`
+	Total  int         `json:"total"`
+	Next   string      `json:"next"` // the case that is being timed
+	Charts []string    `json:"charts"`
+	Legend []chart.Key `json:"legend"`
 }
 
 // newPlot draws charts that have the same series, over the sizes of the cases.
 func newPlot(cases []timing.Case, done int, width float64, charts ...chart.Chart) Plot {
-	p := Plot{Done: done, Total: len(cases), Legend: []key{}}
+	p := Plot{Done: done, Total: len(cases), Legend: charts[0].Legend()}
 	if done < len(cases) {
 		p.Next = cases[done].String()
 	}
@@ -67,9 +61,6 @@ func newPlot(cases []timing.Case, done int, width float64, charts ...chart.Chart
 	for _, c := range charts {
 		c.Ticks = ticks
 		p.Charts = append(p.Charts, c.Draw(width, min(0.75*width, 340)))
-	}
-	for _, s := range charts[0].Series {
-		p.Legend = append(p.Legend, key{s.Name, s.Swatch()})
 	}
 	return p
 }
@@ -138,19 +129,8 @@ func caption(r timing.Result) string {
 	return text
 }
 
-func timeLabel(usec float64) string { return inUnits(1e3*usec, "ns", "µs", "ms", "s") }
+func timeLabel(usec float64) string { return sizes.Time(usec / 1e6) }
 
 func bandwidthLabel(gigabytes float64) string {
-	return inUnits(1e6*gigabytes, "kB/s", "MB/s", "GB/s", "TB/s")
+	return sizes.InUnits(1e6*gigabytes, "kB/s", "MB/s", "GB/s", "TB/s")
 }
-
-// inUnits writes an amount of the first unit in the largest that it fills. Each
-// unit is a thousand of the one before.
-func inUnits(amount float64, units ...string) string {
-	for ; amount >= 999.5 && len(units) > 1; units = units[1:] {
-		amount /= 1000
-	}
-	return threeFigures(amount) + " " + units[0]
-}
-
-func threeFigures(x float64) string { return strconv.FormatFloat(x, 'g', 3, 64) }

@@ -3,8 +3,10 @@ package web
 import (
 	"fmt"
 	"net/url"
+	"strconv"
 
 	"github.com/ranklab/ranklab/internal/chart"
+	"github.com/ranklab/ranklab/internal/sizes"
 	"github.com/ranklab/ranklab/internal/timing"
 )
 
@@ -56,7 +58,9 @@ func perByte(term string, seconds float64, verb string) [2]string {
 		return [2]string{term + " = 0", "a byte " + verb + " added no time that could be measured"}
 	}
 	return [2]string{
-		term + " = " + inUnits(1e12*seconds, "ps", "ns", "µs"),
+		term + " = " + sizes.InUnits(1e12*seconds, "ps", "ns", "µs"),
 		fmt.Sprintf("for each byte %s, which is %s", verb, bandwidthLabel(1e-9/seconds)),
 	}
 }
+
+func threeFigures(x float64) string { return strconv.FormatFloat(x, 'g', 3, 64) }

@@ -5,11 +5,9 @@ package web
 
 import (
 	"embed"
-	"slices"
 	"strings"
 
 	"github.com/ranklab/ranklab/coll"
-	"github.com/ranklab/ranklab/datatype"
 	"github.com/ranklab/ranklab/internal/scenario"
 )
 
@@ -41,20 +39,6 @@ func catalogue() []collective {
 		all = append(all, listed)
 	}
 	return all
-}
-
-// rareKeys are the scenario's keys that have no control of their own in the bar.
-func rareKeys(group string) []scenario.Key {
-	return slices.DeleteFunc(scenario.Keys(), func(key scenario.Key) bool {
-		return key.Group != group || slices.Contains([]string{"collective", "algorithm", "ranks", "op", "count", "root", "device"}, key.Name)
-	})
-}
-
-func operators() (names []string) {
-	for _, op := range datatype.Ops() {
-		names = append(names, op.String())
-	}
-	return names
 }
 
 func spaced(name string) string { return strings.NewReplacer("-", " ", "_", " ").Replace(name) }

@@ -21,7 +21,7 @@ func TestBadAddressesGetASentenceAndWorkingControls(t *testing.T) {
 		"collective=scan&count=999999999":               "the largest count that fits is 2097152",
 		"collective=scan&inputs=[[1],[2]]":              "Inputs has 2 lists",
 		"collective=scan&rnaks=3":                       `did you mean "ranks"`,
-		"collective=scan&step=two":                      "Step must be a whole number",
+		"collective=scan&step=two":                      "Step must be a number",
 		"collective=scan&op=band&type=float32":          "float32",
 		"collective=allreduce&algorithm=ring&op=matmul": "needs a commutative operator",
 	} {

@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -21,12 +20,7 @@ import (
 // savedTrace returns the file that the page's Save button hands to the browser.
 func savedTrace(t *testing.T, p *Page) *trace.Trace {
 	t.Helper()
-	file := Eval[string](p, `new Promise((resolve) => {
-		URL.createObjectURL = (blob) => (resolve(blob.text()), "#");
-		HTMLAnchorElement.prototype.click = () => {};
-		document.querySelector("#save").click();
-	})`)
-	saved, err := trace.Read(strings.NewReader(file))
+	saved, err := trace.Read(bytes.NewReader(exported(p, "trace.json").Data))
 	if err != nil {
 		t.Fatal(err)
 	}

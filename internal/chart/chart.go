@@ -1,5 +1,5 @@
 // Package chart draws curves on logarithmic axes, as SVG. Every series has a
-// marker of its own as well as a colour. web/static/bench.css styles the rest.
+// marker of its own as well as a colour. web/static/chart.css styles the rest.
 package chart
 
 import (
@@ -15,6 +15,20 @@ type Chart struct {
 	Ticks  []Tick // ascending; the first and last are the ends of the axis
 	YLabel func(float64) string
 	Series []Series
+	Marks  []Mark
+	Here   Tick // a rule across the chart, if it lies on the axis
+}
+
+// Mark is a point worth a label, such as where two curves cross.
+type Mark struct {
+	X, Y  float64
+	Label string // a character or two
+}
+
+// Key is a series in a legend.
+type Key struct {
+	Name   string `json:"name"`
+	Swatch string `json:"swatch"`
 }
 
 // Tick is a named place on the horizontal axis.
@@ -28,6 +42,7 @@ type Series struct {
 	Name   string
 	Style  int // series with different styles look different
 	Trace  Trace
+	Muted  bool // in the background of the others
 	Points []Point
 }
 
@@ -39,12 +54,15 @@ const (
 	Joined  Trace = iota // markers on a line
 	Markers              // markers alone
 	Dashed               // a dashed line alone
+	Bound                // markers on a dotted line
 )
 
 // Point is a value. One that is not positive has no place on the axes.
 type Point struct {
 	X, Y float64
 	Note string // shown on hover
+	// Opens makes the point a link, which the page follows. It is the marker's data-opens.
+	Opens string
 }
 
 const (
@@ -87,11 +105,45 @@ func (c Chart) Draw(width, height float64) string {
 				labelled = at
 			}
 		}
-		for _, s := range c.Series {
-			s.draw(&d, x.at, y.at)
+		if x.low <= c.Here.At && c.Here.At <= x.high {
+			at := x.at(c.Here.At)
+			d.Shape("line", "class", "here", "x1", at, "x2", at, "y1", top, "y2", height-bottom)
+			d.Text("text", c.Here.Label, "class", "here", "x", min(at, width-right-tickLabelWidth)+4, "y", top+8)
 		}
-	}, "class", "chart", "role", "img", "aria-label", c.Title)
+		for _, muted := range []bool{true, false} {
+			for _, s := range c.Series {
+				if s.Muted == muted {
+					s.draw(&d, x.at, y.at)
+				}
+			}
+		}
+		for _, m := range c.Marks {
+			m.draw(&d, x.at, y.at, height-bottom)
+		}
+	}, "class", "chart", "role", "group", "aria-label", c.Title)
 	return d.String()
+}
+
+// draw rings the point, and hangs the label from it, above the axis.
+func (m Mark) draw(d *svg.Drawing, x, y func(float64) float64, floor float64) {
+	if m.Y <= 0 {
+		return
+	}
+	d.Group("g", func() {
+		d.Shape("line", "y1", y(m.Y)+6, "y2", floor)
+		d.Shape("circle", "class", "ring", "cy", y(m.Y), "r", 6)
+		d.Shape("circle", "cy", floor-10, "r", 8)
+		d.Text("text", m.Label, "y", floor-10)
+	}, "class", "mark", "transform", svg.Move(x(m.X), 0))
+}
+
+// Legend returns a key for each series.
+func (c Chart) Legend() []Key {
+	keys := []Key{}
+	for _, s := range c.Series {
+		keys = append(keys, Key{s.Name, s.Swatch()})
+	}
+	return keys
 }
 
 // decades returns the powers of ten between which all the points lie.
@@ -117,7 +169,7 @@ func (s Series) Swatch() string {
 	var d svg.Drawing
 	d.Root(width, height, func() {
 		s.drawLine(&d, []string{"0,7", "30,7"})
-		s.drawMarker(&d, width/2, height/2, "")
+		s.drawMarker(&d, width/2, height/2, Point{})
 	}, "class", "chart swatch", "aria-hidden", "true")
 	return d.String()
 }
@@ -128,19 +180,23 @@ func (s Series) draw(d *svg.Drawing, x, y func(float64) float64) {
 	for _, p := range s.Points {
 		if p.Y > 0 {
 			corners = append(corners, svg.Number(x(p.X))+","+svg.Number(y(p.Y)))
-			s.drawMarker(&markers, x(p.X), y(p.Y), p.Note)
+			s.drawMarker(&markers, x(p.X), y(p.Y), p)
 		}
+	}
+	class := "series"
+	if s.Muted {
+		class += " muted"
 	}
 	d.Group("g", func() {
 		s.drawLine(d, corners)
 		d.Include(&markers)
-	}, "class", "series", "data-series", s.Name)
+	}, "class", class, "data-series", s.Name)
 }
 
 // There are seven colours and six shapes, so no pair recurs within 42 styles, and
 // a shape's second use is hollow.
 var (
-	colours = []string{"#0068a8", "#b84e00", "#00785a", "#a4467f", "#756400", "#5a4fcf", "#c0233b"}
+	colours = []string{"--rank-0", "--rank-5", "--rank-2", "--rank-3", "--rank-6", "--rank-7", "--bad"} // of the theme
 	shapes  = []string{
 		"M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0z",
 		"M-3.5-3.5h7v7h-7z",
@@ -151,29 +207,30 @@ var (
 	}
 )
 
-func (s Series) colour() string { return colours[s.Style%len(colours)] }
+func (s Series) colour() string { return "var(" + colours[s.Style%len(colours)] + ")" }
 
 func (s Series) drawLine(d *svg.Drawing, corners []string) {
-	dashes := ""
-	if s.Trace == Dashed {
-		dashes = "6 4"
-	}
+	dashes := map[Trace]string{Dashed: "6 4", Bound: "2 3"}[s.Trace]
 	if s.Trace != Markers {
 		d.Shape("polyline", "points", strings.Join(corners, " "), "stroke", s.colour(), "stroke-dasharray", dashes)
 	}
 }
 
-func (s Series) drawMarker(d *svg.Drawing, x, y float64, note string) {
+func (s Series) drawMarker(d *svg.Drawing, x, y float64, p Point) {
 	if s.Trace == Dashed {
 		return
 	}
 	fill := s.colour()
 	if s.Style/len(shapes)%2 == 1 {
-		fill = "#fff"
+		fill = "var(--card)"
+	}
+	attributes := []any{"class", "marker", "d", shapes[s.Style%len(shapes)], "transform", svg.Move(x, y), "fill", fill, "stroke", s.colour()}
+	if p.Opens != "" {
+		attributes = append(attributes, "data-opens", p.Opens, "role", "link", "tabindex", -1, "aria-label", p.Note)
 	}
 	d.Group("path", func() {
-		if note != "" {
-			d.Text("title", note)
+		if p.Note != "" {
+			d.Text("title", p.Note)
 		}
-	}, "class", "marker", "d", shapes[s.Style%len(shapes)], "transform", svg.Move(x, y), "fill", fill, "stroke", s.colour())
+	}, attributes...)
 }

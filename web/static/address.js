@@ -23,3 +23,17 @@ export function recordSoon(current) {
 export function forgetPending() {
   clearTimeout(pending);
 }
+
+/**
+ * Returns a query with some keys changed. An empty value takes its key out.
+ * @param {URLSearchParams} query
+ * @param {[string, string][]} edits
+ */
+export function withEdits(query, edits) {
+  const changed = new URLSearchParams(query);
+  for (const [key, value] of edits) {
+    if (value === "") changed.delete(key);
+    else changed.set(key, value);
+  }
+  return changed;
+}

@@ -1,8 +1,9 @@
 // The benchmarks page: a sweep and a fit, of which one runs at a time.
 
 import { readForm } from "./bench-form.js";
-import { Charts, showModel, showTable } from "./bench-view.js";
-import { asSentence, byId } from "./dom.js";
+import { showModel, showTable } from "./bench-view.js";
+import { Charts } from "./charts.js";
+import { byId, messageOf } from "./dom.js";
 import { askNative, jsonLines } from "./native.js";
 
 /** @import { Plot } from "./bench-view.js" */
@@ -61,7 +62,7 @@ class Benchmark {
       this.#end("done", `Done: ${bar.max} measurement${bar.max === 1 ? "" : "s"}, with every result checked.`);
     } catch (error) {
       if (signal.aborted) return;
-      this.#part(".problem p").textContent = asSentence(error instanceof Error ? error.message : String(error));
+      this.#part(".problem p").textContent = messageOf(error);
       this.#part(".problem").hidden = false;
       this.#end("failed", bar.value > 0 ? `Stopped after ${this.#count()}.` : "");
     }

@@ -1,57 +1,80 @@
 // The playground's form, which edits a URL's query.
 
-import { byId } from "./dom.js";
+import { byId, make, spaced } from "./dom.js";
+import { catalogue, collectiveOf, exampleData } from "./edits.js";
+import { isScripted, SCRIPT, word } from "./query.js";
 
+/** @import { Parameters } from "./query.js" */
 /** @import { Collective, Planned } from "./types.js" */
 
-/** @type {Collective[]} */
-const catalogue = JSON.parse(byId("catalogue").textContent ?? "");
 const form = byId("controls", HTMLFormElement);
-const fields = /** @type {(HTMLInputElement | HTMLSelectElement)[]} */ ([...form.querySelectorAll("[name]")]);
-const algorithms = /** @type {HTMLSelectElement} */ (form.elements.namedItem("algorithm"));
+const fields = /** @type {(HTMLInputElement | HTMLSelectElement)[]} */ ([...form.elements].filter((field) => field.hasAttribute("name")));
+const [algorithms, rivals] = ["algorithm", "versus"].map((name) => /** @type {HTMLSelectElement} */ (form.elements.namedItem(name)));
+const inputsByRank = byId("inputs-by-rank");
 
-/** The keys that mean the same for any collective. */
-const LASTING_KEYS = ["ranks", "show", "transport", "alpha", "beta", "gamma", "eager_bytes", "noise", "seed"];
+/** Those that most courses teach, and so the first to compare with. */
+const CLASSICS = ["ring", "recursive-doubling", "binomial", "bruck", "pairwise", "linear", "basic-linear"];
 
-/** @param {URLSearchParams} query */
-const collectiveOf = (query) => catalogue.find(({ name }) => name === query.get("collective"));
+/** The field that is being typed in, which an answer that comes late must not overwrite. @type {EventTarget | null} */
+let typedIn = null;
 
 /**
  * Fills in the form, and hides the controls that don't apply.
  * @param {URLSearchParams} query
  * @param {Planned} [planned] what the query came to, if it is sound
+ * @param {Record<string, string>} [misfits] what algorithms need that it lacks
  */
-export function showQuery(query, planned) {
-  const collective = catalogue.find(({ name }) => name === (planned?.collective ?? query.get("collective"))) ?? catalogue[0];
-  const automatic = (query.get("algorithm") || "auto").toLowerCase() === "auto";
-  algorithms.replaceChildren(
-    new Option(automatic && planned ? `auto: ${planned.algorithm.replaceAll("-", " ")}` : "auto", ""),
-    ...collective.algorithms.map(({ algorithm }) => new Option(algorithm.replaceAll("-", " "), algorithm)),
-  );
+export function showQuery(query, planned, misfits = {}) {
+  const collective = collectiveOf(query) ?? catalogue[0];
+  const automatic = ["", "auto"].includes(word(query, "algorithm"));
+  const options = () => collective.algorithms.map(({ algorithm }) => algorithmOption(algorithm, misfits[algorithm]));
+  algorithms.replaceChildren(new Option(automatic && planned ? `auto: ${spaced(planned.algorithm)}` : "auto", ""), ...options(), new Option("your script…", SCRIPT));
+  rivals.replaceChildren(new Option("auto"), ...options());
   /** @type {Record<string, string | undefined>} */
-  const spelled = { collective: planned?.collective, algorithm: automatic ? "" : planned?.algorithm, op: planned?.op, ranks: planned?.ranks.toString() };
-  const relevant = relevance(collective, planned?.algorithm ?? query.get("algorithm"), query);
+  const spelled = { algorithm: automatic ? "" : isScripted(query) ? SCRIPT : planned?.algorithm, op: planned?.op, ranks: planned?.ranks.toString() };
+  const relevant = relevance(collective, [planned?.algorithm ?? word(query, "algorithm"), word(query, "versus")], query);
   for (const field of fields) {
-    field.value = spelled[field.name] ?? query.get(field.name) ?? "";
-    if (field instanceof HTMLSelectElement && field.selectedIndex < 0 && !query.has(field.name)) field.selectedIndex = 0;
-    const label = /** @type {HTMLElement | null} */ (field.closest("label, .field"));
+    const isMenu = field instanceof HTMLSelectElement;
+    if (field !== typedIn) field.value = spelled[field.name] ?? (isMenu ? word(query, field.name) : (query.get(field.name) ?? ""));
+    if (isMenu && field.selectedIndex < 0) field.selectedIndex = 0;
+    const label = /** @type {HTMLElement | null} */ (field.closest("[data-key]"));
     if (label) label.hidden = !query.has(field.name) && !relevant(field.name, label.dataset.group);
   }
+  const rareInUse = fields.filter((field) => field.closest("#rare") && query.has(field.name) && field.name !== "transport");
+  byId("more-count").textContent = rareInUse.length > 0 ? `${rareInUse.length} set` : "";
+  byId("more").title = rareInUse.map(({ name }) => name).join(", ");
+  if (planned) showInputs(planned.inputs);
+}
+
+/**
+ * @param {string} name
+ * @param {string} [need] that the scenario doesn't meet
+ */
+function algorithmOption(name, need) {
+  return Object.assign(new Option(spaced(name) + (need ? ` (needs ${need})` : ""), name), { disabled: Boolean(need) });
+}
+
+/** Returns an algorithm that fits the scenario, and isn't the one on show. */
+export function firstRival() {
+  const own = algorithms.value || algorithms.options[0].text.replace("auto: ", "").replaceAll(" ", "-");
+  const fitting = [...rivals.options].filter(({ disabled, value }) => !disabled && value !== own).map(({ value }) => value);
+  return CLASSICS.find((name) => fitting.includes(name)) ?? fitting[1] ?? fitting[0];
 }
 
 /**
  * @param {Collective} collective
- * @param {string | null} algorithm
+ * @param {string[]} running the algorithms on show
  * @param {URLSearchParams} query
  * @returns {(key: string, group?: string) => boolean}
  */
-function relevance(collective, algorithm, query) {
+function relevance(collective, running, query) {
   const { oneSided } = collective;
   /** @type {Record<string, boolean | undefined>} */
   const applies = {
     op: collective.reduces,
     commutative: collective.reduces && !oneSided,
     root: collective.rooted,
+    wrong_root: collective.rooted,
     count: !collective.noData && !query.has("counts"),
     counts: collective.countDepth > 0,
     type: !collective.noData,
@@ -61,87 +84,58 @@ function relevance(collective, algorithm, query) {
     groups: collective.twoGroups,
     target_type: oneSided,
     target_count: oneSided,
+    device: !oneSided && !collective.noData,
   };
-  const settings = collective.algorithms.find((entry) => entry.algorithm === algorithm)?.settings ?? [];
+  const settings = collective.algorithms.filter(({ algorithm }) => running.includes(algorithm)).flatMap((entry) => entry.settings);
   return (key, group) => {
-    if (group === "Simulator") return query.get("transport") === "sim";
-    return group === "Algorithm" ? settings.includes(key) : (applies[key] ?? true);
+    if (group === "Algorithm") return settings.includes(key);
+    return applies[key] ?? (group !== "Device" || !["", "host"].includes(word(query, "device")));
   };
 }
 
 /**
- * Returns query with one key changed, and those that depend on it put right.
- * @param {URLSearchParams} before
- * @param {string} key
- * @param {string} value
+ * Gives each rank a field. Those that are there stay, since one may have the focus.
+ * @param {string[]} lists in JSON
  */
-function edited(before, key, value) {
-  const query = new URLSearchParams([...before].filter(([name]) => (key === "collective" ? LASTING_KEYS.includes(name) : name !== "step")));
-  if (value === "") query.delete(key);
-  else query.set(key, value);
-  const collective = collectiveOf(query);
-  if (key === "collective" && (collective?.oneSided || collectiveOf(before)?.oneSided)) query.delete("ranks");
-  if (key === "groups" && value !== "") for (const name of ["ranks", "algorithm"]) query.delete(name);
-  if (key === "algorithm") adoptExample(query, collective?.algorithms.find(({ algorithm }) => algorithm === value)?.example);
-  if (key === "ranks") fitToRanks(query, Number(value));
-  if (collective?.countDepth && (key === "collective" || (key === "ranks" && before.has("counts")))) {
-    makeCountsUneven(query, collective.countDepth);
-  }
-  if (["ranks", "count", "counts", "groups"].includes(key)) query.delete("inputs");
-  return query;
+function showInputs(lists) {
+  while (inputsByRank.children.length > lists.length) inputsByRank.lastElementChild?.remove();
+  lists.forEach((list, rank) => {
+    const label = /** @type {HTMLElement} */ (inputsByRank.children[rank] ?? inputsByRank.appendChild(make("label")));
+    if (!label.hasChildNodes()) label.append(make("span", `rank ${rank}`), Object.assign(make("input"), { spellcheck: false }));
+    const field = /** @type {HTMLInputElement} */ (label.lastElementChild);
+    label.hidden = list === "null";
+    if (field !== typedIn) field.value = list.slice(1, -1).replaceAll('"', "").replaceAll(",", ", ");
+  });
+}
+
+/** Returns the ranks' fields as the key inputs. What is no number is quoted, for Go to take or refuse. */
+function typedInputs() {
+  /** @param {string} item */
+  const spell = (item) => (/^-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?$/i.test(item) ? item : JSON.stringify(item));
+  const lists = [...inputsByRank.querySelectorAll("input")].map((field) =>
+    field.parentElement?.hidden ? "null" : `[${(field.value.match(/[^\s,[\]]+/g) ?? []).map(spell).join(",")}]`,
+  );
+  return `[${lists.join(",")}]`;
 }
 
 /**
- * Gives an algorithm the groups or the data to cut that it is made for, unless
- * the query has its own.
- * @param {URLSearchParams} query
- * @param {string | undefined} exampleQuery
- */
-function adoptExample(query, exampleQuery) {
-  if (exampleQuery === undefined) return;
-  const example = new URLSearchParams(exampleQuery);
-  if (example.has("groups") && !query.has("groups")) query.delete("ranks");
-  if (!example.has("groups")) query.delete("groups");
-  for (const key of ["groups", "count", "segment_bytes", "ranks_per_node"]) {
-    const value = example.get(key);
-    if (value !== null && !query.has(key) && !query.has("inputs")) query.set(key, value);
-  }
-}
-
-/**
- * @param {URLSearchParams} query
- * @param {number} ranks
- */
-function fitToRanks(query, ranks) {
-  for (const key of ["root", "slow_rank"]) if (Number(query.get(key)) >= ranks) query.delete(key);
-  if (query.has("groups") && ranks >= 2) query.set("groups", `${Math.floor(ranks / 2)},${Math.ceil(ranks / 2)}`);
-}
-
-/**
- * @param {URLSearchParams} query
- * @param {number} depth 1 for a list of counts, 2 for a matrix
- */
-function makeCountsUneven(query, depth) {
-  const ranks = Number(query.get("ranks") ?? 4);
-  /** @param {number} from */
-  const row = (from) => Array.from({ length: ranks }, (_, to) => (from + to + 1) % 3);
-  if (ranks <= 32) query.set("counts", JSON.stringify(depth === 1 ? row(0) : row(0).map((_, from) => row(from))));
-  else query.delete("counts");
-}
-
-/**
- * Calls back with the new query whenever a control is changed.
+ * Calls back whenever a control is changed.
  * @param {() => URLSearchParams} current
- * @param {(query: URLSearchParams, key: string) => void} changed
+ * @param {(edits: Parameters) => void} changed
  */
 export function onEdit(current, changed) {
   form.onsubmit = (event) => event.preventDefault();
-  for (const field of fields) field.onchange = () => changed(edited(current(), field.name, field.value.trim()), field.name);
+  addEventListener("input", ({ target }) => (typedIn = target instanceof HTMLInputElement ? target : null));
+  for (const type of ["change", "focusout"]) addEventListener(type, () => (typedIn = null), { capture: true });
+  for (const field of fields) {
+    field.onchange = () => changed([[field.name, field.value.trim()], ...(field === algorithms ? exampleData(current(), field.value) : [])]);
+  }
+  inputsByRank.onchange = () => changed([["inputs", typedInputs()], ["show", "numbers"]]);
   for (const button of form.querySelectorAll("button")) {
     if (!button.dataset.ranks) continue;
     button.onclick = () => {
       const ranks = (Number.parseInt(byId("ranks", HTMLInputElement).value) || 1) + Number(button.dataset.ranks);
-      changed(edited(current(), "ranks", String(Math.max(ranks, 1))), "ranks");
+      changed([["ranks", String(Math.max(ranks, 1))]]);
     };
   }
   byId("more").onclick = () => {

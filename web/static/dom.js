@@ -65,3 +65,39 @@ export function onActivate(root, selector, activate) {
 export function asSentence(text) {
   return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
 }
+
+/** @param {string} name of an algorithm, or of a key */
+export const spaced = (name) => name.replaceAll("-", " ");
+
+/**
+ * Presses the one of a group's buttons that has a value, or else the first.
+ * @param {Element} group
+ * @param {string} value
+ */
+export function press(group, value) {
+  const buttons = [...group.querySelectorAll("button")];
+  const chosen = buttons.find((button) => button.value === value) ?? buttons[0];
+  for (const button of buttons) button.ariaPressed = String(button === chosen);
+}
+
+/**
+ * @param {Element} group
+ * @param {(value: string) => void} pressed called with the value of any of its buttons that is clicked
+ */
+export function onPress(group, pressed) {
+  for (const button of group.querySelectorAll("button")) button.onclick = () => pressed(button.value);
+}
+
+/**
+ * Hands the browser a file to save.
+ * @param {string} name
+ * @param {BlobPart} contents
+ */
+export function download(name, contents) {
+  const url = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href: url, download: name }).click();
+  URL.revokeObjectURL(url);
+}
+
+/** @param {unknown} error */
+export const messageOf = (error) => asSentence(error instanceof Error ? error.message : String(error));

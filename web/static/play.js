@@ -1,96 +1,179 @@
-// The playground. Its URL holds the scenario and the step.
+// The playground. Its address holds everything that is on show.
 
-import { forgetPending, readable, recordSoon } from "./address.js";
-import { onEdit, showQuery } from "./controls.js";
-import { byId } from "./dom.js";
+import { forgetPending, readable, recordSoon, withEdits } from "./address.js";
+import { firstRival, onEdit, showQuery } from "./controls.js";
+import { byId, onPress, spaced } from "./dom.js";
+import { Duel } from "./duel.js";
+import { edited } from "./edits.js";
+import { offerExports, onTraceFile } from "./play-files.js";
+import { offerLinks } from "./play-share.js";
+import { Tools } from "./play-tools.js";
+import { isScripted, stateEdits, word } from "./query.js";
+import { isGuest } from "./ranks.js";
 import { FIRST_SCENARIO, Session } from "./session.js";
 
+/** @import { Parameters } from "./query.js" */
+
+/** The server lets only such a page be framed, so it must start no native run. */
+const embedded = new URLSearchParams(location.search).has("embed");
 const session = new Session();
-const fileInput = byId("file", HTMLInputElement);
+const { player } = session;
+const duel = new Duel(player);
+const tools = new Tools({ player, change, adjust, runScript });
 let query = new URLSearchParams();
 let showsFile = false;
-/** Whether the user has asked for native runs since the page last followed an address. */
-let nativeWanted = false;
+/** What the user has asked to run since the page last followed an address. */
+let asked = { natively: false, script: false };
+
+/** Shows the query everywhere but in the player. */
+function showPage() {
+  const native = word(query, "transport") === "inproc";
+  forgetPending();
+  showQuery(query);
+  duel.expect(query);
+  tools.show(query);
+  byId("in-browser").hidden = !native;
+  byId("natively").classList.toggle("primary", native && !asked.natively && !embedded);
+}
 
 function run() {
   showsFile = false;
-  forgetPending();
-  showQuery(query);
-  const native = query.get("transport")?.toLowerCase() === "inproc";
-  byId("in-browser").hidden = !native;
-  byId("natively").classList.toggle("primary", native && !nativeWanted);
-  session.run(query, nativeWanted);
+  showPage();
+  session.run(query, { natively: asked.natively && !embedded, script: asked.script ? () => tools.script.run() : undefined });
+}
+
+/**
+ * Goes to another query, in a way that Back undoes.
+ * @param {URLSearchParams} next
+ */
+function go(next) {
+  const sameRun = String(edited(query, [])) === String(next);
+  history.replaceState(null, "", readable(query));
+  history[sameRun ? "replaceState" : "pushState"](null, "", readable((query = next)));
+}
+
+/**
+ * Runs the scenario with some keys changed.
+ * @param {Parameters} edits
+ */
+function change(edits) {
+  go(edited(query, edits));
+  run();
+}
+
+/**
+ * Changes keys that are about the page, and leaves the run as it is.
+ * @param {Parameters} edits
+ */
+function adjust(edits) {
+  query = withEdits(query, edits);
+  recordSoon(() => query);
+  byId("leave-frame", HTMLAnchorElement).search = readable(withEdits(query, [["embed", ""]]));
+  tools.adjust(query);
+}
+
+function runScript() {
+  asked.script = true;
+  change([["algorithm", "script"]]);
 }
 
 /** @param {boolean} natively */
 function runHere(natively) {
-  const before = query.get("transport");
-  nativeWanted = natively;
-  query.delete("step");
-  if (natively) query.set("transport", "inproc");
-  else query.delete("transport");
-  history[before === query.get("transport") ? "replaceState" : "pushState"](null, "", readable(query));
-  run();
+  asked.natively = natively;
+  change([["transport", natively ? "inproc" : ""], ...(isScripted(query) ? /** @type {Parameters} */ ([["algorithm", ""]]) : [])]);
 }
 
 function runFromAddress() {
   query = new URLSearchParams(location.search);
-  nativeWanted = false;
+  asked = { natively: false, script: false };
   if (![...query.keys()].some((key) => key.toLowerCase() === "collective")) {
     const first = new URLSearchParams(FIRST_SCENARIO);
     if (query.has("groups") || query.has("algorithm")) first.delete("algorithm");
+    if (query.has("groups")) first.delete("ranks");
     query = new URLSearchParams({ ...Object.fromEntries(first), ...Object.fromEntries(query) });
   }
+  if (isScripted(query)) query.set("tool", "script");
+  if (!query.get("versus")) query.delete("versus");
   run();
 }
 
-session.onPlanned = (planned) => {
-  query.set("collective", planned.collective);
-  document.title = `${planned.collective} · ${planned.algorithm} · ranklab`;
-  showQuery(query, planned);
+function recordState() {
+  if (session.summary) adjust(stateEdits(player.state, session.summary));
+}
+
+/** @param {{collective: string, algorithm: string}} run */
+function setTitle({ collective, algorithm }) {
+  byId("byline").textContent = `${collective} · ${spaced(algorithm)}`;
+  document.title = `${collective} · ${algorithm} · ranklab`;
+}
+
+session.onPlanned = (planned, misfits) => {
+  if (planned) {
+    query.set("collective", planned.collective);
+    setTitle(planned);
+  }
+  showQuery(query, planned, misfits);
+  tools.onPlanned(planned);
 };
 
-session.player.onStep = (step) => {
-  if (showsFile) return;
-  query.set("step", String(step));
-  recordSoon(() => query);
+session.onLoaded = (summary, rival) => {
+  setTitle(summary);
+  if (rival) duel.start(session.viewer, summary, rival, query);
+  tools.onLoaded(!showsFile);
 };
+
+player.onChange = (state) => {
+  duel.follow(state);
+  recordState();
+};
+duel.onChange = recordState;
 
 onEdit(
   () => query,
-  (edited, key) => {
-    const step = query.get("step");
-    query = edited;
-    if (key === "transport") nativeWanted = query.get(key) === "inproc";
-    if (key === "show" && byId("player").dataset.state === "ready") {
-      if (step) query.set("step", step);
-      history.replaceState(null, "", readable(query));
-      session.player.setLook({ numbers: query.get("show") === "numbers" });
-    } else {
-      history.pushState(null, "", readable(query));
-      run();
-    }
+  (edits) => {
+    const [[key, value]] = edits;
+    if (key === "transport") asked.natively = value === "inproc";
+    if (key === "show" && session.summary) {
+      adjust(edits);
+      player.setLook({ numbers: value === "numbers" });
+    } else change(key === "algorithm" && value === "script" ? [...edits, ["tool", "script"]] : edits);
   },
 );
 
-session.onNativeWanted = byId("natively").onclick = () => runHere(true);
+byId("compare").onclick = () => change(query.has("versus") ? [["versus", ""]] : [["versus", firstRival()], ["tool", word(query, "tool") || "chart"]]);
+byId("end-duel").onclick = () => {
+  byId("compare").focus({ preventScroll: true });
+  change([["versus", ""]]);
+};
+onPress(byId("pace"), (pace) => {
+  adjust([["pace", pace]]);
+  duel.setPace(query);
+});
+
+byId("natively").onclick = () => runHere(true);
 byId("in-browser").onclick = () => runHere(false);
+if (!embedded) session.onNativeWanted = () => runHere(true);
+isGuest().then(
+  (guest) => {
+    byId("natively").hidden = byId("measure").hidden = guest;
+    if (guest) session.onNativeWanted = undefined;
+  },
+  () => {}, // a run will say that the server is gone
+);
 
-byId("open").onclick = () => fileInput.click();
-fileInput.onchange = () => {
-  const file = fileInput.files?.[0];
-  if (!file) return;
-  showsFile = true;
-  session.open(file, query.get("show") === "numbers");
-  fileInput.value = "";
-};
+offerLinks(() => ({ query, showsFile }));
+offerExports(session);
+onTraceFile((file) =>
+  session.open(file, (parameters) => {
+    const lasting = [...query].filter(([key]) => ["show", "view", "speed", "tool", "script", "embed", "theme"].includes(key));
+    go(new URLSearchParams([...parameters, ...lasting]));
+    showsFile = true;
+    asked.script = false;
+    showPage();
+    return query;
+  }),
+);
 
-byId("save").onclick = async () => {
-  if (byId("player").dataset.state !== "ready") return;
-  const url = URL.createObjectURL(new Blob([await session.trace()], { type: "application/json" }));
-  Object.assign(document.createElement("a"), { href: url, download: "ranklab-trace.json" }).click();
-  URL.revokeObjectURL(url);
-};
-
+document.body.classList.toggle("embedded", embedded);
 addEventListener("popstate", runFromAddress);
 runFromAddress();

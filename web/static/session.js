@@ -1,31 +1,41 @@
-// Takes a page from a scenario, or a trace file, to a player that is playing it.
+// Takes the playground from a scenario, a script or a trace file to a player that is playing it.
 
 import { ask, Program } from "./program.js";
-import { asSentence, byId } from "./dom.js";
+import { byId, messageOf } from "./dom.js";
 import { askNative } from "./native.js";
 import { Player } from "./player.js";
-import { MOST_RANKS_ON_RELAY, runRanks } from "./ranks.js";
+import { checkPageKeys, isScripted, parametersOf, stateOf, word } from "./query.js";
+import { isGuest, MOST_RANKS_ON_RELAY, runRanks } from "./ranks.js";
+import { EXPORTED } from "./site.js";
 
+/** @import { Parameters } from "./query.js" */
 /** @import { Planned, Summary } from "./types.js" */
 
-/** URL parameters that are about the page, and not keys of the scenario. */
-const PAGE_KEYS = ["step", "show", "transport"];
+/**
+ * @typedef {object} Consent what the user has asked to run, as an address alone can't
+ * @property {boolean} [natively]
+ * @property {() => Promise<Uint8Array | undefined>} [script] runs it, and returns its trace if it has one
+ */
+
+const WHERE = { relay: "over the relay", sim: "in the simulator", inproc: "on the server" };
 
 export class Session {
   player = new Player((error) => this.#fail(error, true));
-  /** Called once a scenario is known to be sound. @type {(planned: Planned) => void} */
+  viewer = new Program();
+  /** The run on show. @type {Summary | undefined} */
+  summary;
+  /** Called once a scenario is checked; if it is unsound, without a plan. @type {(planned: Planned | undefined, misfits: Record<string, string>) => void} */
   onPlanned = () => {};
-  /** Called when the offer of a native run is taken up. */
-  onNativeWanted = () => {};
+  /** Called when a run is in the player, with its rival or why that has none. @type {(summary: Summary, rival?: Summary | Error) => void} */
+  onLoaded = () => {};
+  /** Called when the offer of a native run is taken up. Without it there is no such offer. @type {(() => void) | undefined} */
+  onNativeWanted;
 
-  #viewer = new Program();
   #current = new AbortController();
-  #query = new URLSearchParams();
-  #offersNative = false;
 
   constructor() {
-    byId("again").onclick = () => (this.#offersNative ? this.onNativeWanted() : this.run(this.#query));
-    ask(new URL("/healthz", location.href), { method: "HEAD" }).catch(() => {
+    if (EXPORTED) return;
+    ask(new URL("../healthz", import.meta.url), { method: "HEAD" }).catch(() => {
       if (byId("player").dataset.state === "loading") setStatus("Waiting for the server to build the WASM…");
     });
   }
@@ -33,92 +43,145 @@ export class Session {
   /**
    * Runs the scenario of a query, and abandons any run that is under way.
    * @param {URLSearchParams} query
-   * @param {boolean} [mayRunNatively] whether the user has asked for that, as an address alone can't
+   * @param {Consent} [consent]
    */
-  async run(query, mayRunNatively = false) {
+  async run(query, consent = {}) {
     const signal = this.#begin();
-    this.#query = query;
-    const parameters = [...query].filter(([key]) => !PAGE_KEYS.includes(key));
-    let sound = false;
+    byId("again").onclick = () => this.run(query, consent);
+    const native = word(query, "transport") === "inproc" && !isScripted(query);
+    let planned;
     try {
-      const { step, numbers, transport } = readPageKeys(query);
-      const native = transport === "inproc";
-      /** @type {Planned} */
-      const planned = await (native ? (await askNative("plan", { parameters }, signal)).json() : this.#viewer.call("plan", { parameters }));
-      signal.throwIfAborted();
-      sound = true;
-      this.onPlanned(planned);
-      if (native && !mayRunNatively) return this.#waitForClick();
-      const simulated = transport === "sim" || planned.ranks > MOST_RANKS_ON_RELAY;
-      const ranks = `${planned.ranks} ${native ? "native" : "WASM"} rank${planned.ranks === 1 ? "" : "s"}`;
-      const where = `${ranks} ${native ? "on the server" : simulated ? "in the simulator" : "over the relay"}`;
-      setStatus(`Running ${where}…`);
-      const parts = await (native ? runNatively(parameters, signal) : runRanks(parameters, planned.ranks, simulated, signal));
-      signal.throwIfAborted();
-      const summary = await this.#viewer.call("join", {}, parts);
-      signal.throwIfAborted();
-      setStatus(`● ${where}${native ? ", with measured times" : ""}`);
-      this.player.load(this.#viewer, summary, numbers, step);
+      planned = await this.#plan(query, native, signal);
+      if (native && !consent.natively) return wait("Press Run natively to start.", "This scenario runs on the server’s own processors, so it waits until you ask.");
+      if (isScripted(query) && !consent.script) return wait("Press Run under the script to start.", "A script waits until you have seen it and ask.");
+      await this.#play(query, planned, native ? "inproc" : await browserTransport(query, planned), consent, signal);
     } catch (error) {
       if (signal.aborted) return;
-      this.#fail(error, sound || !this.#viewer.alive);
-      if (String(error).includes("the limit in a browser")) this.#offerNative("A native run on the server has more room.");
-      else if (sound && query.get("transport")?.toLowerCase() === "inproc") this.#offerNative();
+      this.#fail(error, Boolean(planned) || !this.viewer.alive);
+      if (!native && /the limit in a browser|a browser can't reach CUDA/.test(String(error))) this.#offerNative("Run it natively on the server, or change the settings above.");
     }
   }
 
   /**
-   * @param {File} file
-   * @param {boolean} numbers
+   * @param {URLSearchParams} query
+   * @param {boolean} native
+   * @param {AbortSignal} signal
+   * @returns {Promise<Planned>}
    */
-  async open(file, numbers) {
-    const signal = this.#begin();
+  async #plan(query, native, signal) {
+    const request = { parameters: parametersOf(query) };
+    const misfits = await this.viewer.call("misfits", request);
+    let planned;
     try {
-      if (file.size > 256 * 2 ** 20) throw new Error("the file is larger than the 256 MiB that a trace can be");
-      /** @type {Summary} */
-      const summary = await this.#viewer.call("open", {}, [new Uint8Array(await file.arrayBuffer())]);
+      checkPageKeys(query);
+      planned = await (native ? (await askNative("plan", request, signal)).json() : this.viewer.call("plan", request));
+    } finally {
+      if (!signal.aborted) this.onPlanned(planned, misfits);
+    }
+    signal.throwIfAborted();
+    return planned;
+  }
+
+  /**
+   * @param {URLSearchParams} query
+   * @param {Planned} planned
+   * @param {keyof typeof WHERE} transport
+   * @param {Consent} consent
+   * @param {AbortSignal} signal
+   */
+  async #play(query, { ranks }, transport, consent, signal) {
+    const native = transport === "inproc";
+    const where = `${ranks} ${native ? "native" : "WASM"} rank${ranks === 1 ? "" : "s"} ${WHERE[transport]}`;
+    /** @type {(name: string, parts: Uint8Array[]) => Promise<Summary>} */
+    const join = (name, parts) => {
       signal.throwIfAborted();
+      return this.viewer.call("join", { name }, parts);
+    };
+    /** @param {Parameters} parameters */
+    const record = (parameters) => (native ? runNatively(parameters, signal) : runRanks(parameters, ranks, transport === "sim", signal));
+    signal.throwIfAborted();
+    setStatus(`Running ${where}…`);
+    const script = isScripted(query) ? await consent.script?.() : undefined;
+    signal.throwIfAborted();
+    if (isScripted(query) && !script) return wait("The script has no run to show.", "The reason is under it.");
+    const summary = await join("", script ? [script] : await record(parametersOf(query)));
+    signal.throwIfAborted();
+    const versus = query.get("versus");
+    const rival = !versus
+      ? undefined
+      : await record([...parametersOf(query), ["algorithm", versus]])
+          .then((parts) => join("rival", parts))
+          .catch((error) => error);
+    signal.throwIfAborted();
+    setStatus(`● ${where}${native ? ", with measured times" : ""}`);
+    this.#load(summary, query, rival);
+  }
+
+  /**
+   * @param {Summary} summary
+   * @param {URLSearchParams} query
+   * @param {Summary | Error} [rival]
+   */
+  #load(summary, query, rival) {
+    const { time, ...state } = stateOf(query);
+    this.summary = summary;
+    if (summary.failure) showProblem(`This run failed: ${summary.failure}`, false);
+    this.player.load(this.viewer, summary, Boolean(state.numbers), time);
+    this.onLoaded(summary, rival);
+    this.player.setState(state);
+  }
+
+  /**
+   * Plays a trace file. If it can't be read, what is on show stays.
+   * @param {File} file
+   * @param {(parameters: Parameters) => URLSearchParams} adopt takes on the scenario that it was run with
+   */
+  async open(file, adopt) {
+    const { signal } = this.#current;
+    try {
+      const contents = await readText(file);
+      signal.throwIfAborted();
+      this.#revive();
+      /** @type {Summary} */
+      const summary = await this.viewer.call("open", { name: "file" }, [contents]);
+      /** @type {Parameters} */
+      const parameters = await this.viewer.call("scenario", { name: "file" });
+      signal.throwIfAborted();
+      this.#begin();
       setStatus(`● ${file.name}, recorded on ${summary.transport}`);
-      if (summary.failure) showProblem(`This run failed: ${summary.failure}`, false);
-      this.player.load(this.#viewer, summary, numbers);
+      this.#load(summary, adopt(parameters.length > 0 ? parameters : [["collective", summary.collective], ["ranks", String(summary.ranks)]]));
     } catch (error) {
-      if (!signal.aborted) this.#fail(error, true);
+      if (!signal.aborted) showProblem(`Can't open ${file.name}: ${error instanceof Error ? error.message : error}`, false);
     }
   }
 
   /** @returns {Promise<Uint8Array<ArrayBuffer>>} the trace on show, as a file */
   trace() {
-    return this.#viewer.call("save");
+    return this.viewer.call("save", { name: this.summary?.name });
+  }
+
+  #revive() {
+    if (!this.viewer.alive) this.viewer = new Program();
   }
 
   #begin() {
     this.#current.abort();
     this.#current = new AbortController();
+    this.summary = undefined;
     this.player.unload();
-    if (!this.#viewer.alive) this.#viewer = new Program();
+    this.#revive();
     byId("problem").hidden = true;
-    this.#offersNative = false;
     const { dataset } = byId("player");
-    if (dataset.state === "waiting" || dataset.state === "failed") {
-      byId("step-name").textContent = "";
-      byId("sentence").textContent = "Starting the ranks…";
-    }
+    if (dataset.state === "waiting" || dataset.state === "failed") say("", "Starting the ranks…");
     dataset.state = dataset.state === "ready" || dataset.state === "running" ? "running" : "loading";
     return this.#current.signal;
   }
 
-  #waitForClick() {
-    setStatus("");
-    byId("player").dataset.state = "waiting";
-    byId("step-name").textContent = "Press Run natively to start.";
-    byId("sentence").textContent = "This scenario runs on the server’s own processors, so it waits until you ask.";
-  }
-
-  /** @param {string} [why] */
-  #offerNative(why) {
-    this.#offersNative = true;
-    Object.assign(byId("again"), { textContent: "Run natively", hidden: false });
-    if (why) byId("sentence").textContent = `${why} Run it natively, or change the settings above.`;
+  /** @param {string} how */
+  #offerNative(how) {
+    if (!this.onNativeWanted) return;
+    Object.assign(byId("again"), { textContent: "Run natively", hidden: false, onclick: this.onNativeWanted });
+    say("", how);
   }
 
   /**
@@ -126,17 +189,27 @@ export class Session {
    * @param {boolean} worthRetrying
    */
   #fail(error, worthRetrying) {
+    this.summary = undefined;
     this.player.unload();
     setStatus("");
-    showProblem(error instanceof Error ? error.message : String(error), worthRetrying);
+    showProblem(error, worthRetrying);
     byId("player").dataset.state = "failed";
-    byId("step-name").textContent = "";
-    byId("sentence").textContent = worthRetrying ? "There is nothing to play." : "Change the settings above, and it will run.";
+    say("", worthRetrying ? "There is nothing to play." : "Change the settings above, and it will run.");
   }
 }
 
 /**
- * @param {[string, string][]} parameters
+ * Only the simulator has a machine to model, and one clock for two runs.
+ * @param {URLSearchParams} query
+ * @param {Planned} planned
+ */
+async function browserTransport(query, planned) {
+  const simulated = word(query, "transport") === "sim" || planned.simulated || planned.ranks > MOST_RANKS_ON_RELAY || query.has("versus") || isScripted(query);
+  return simulated || (await isGuest()) ? "sim" : "relay";
+}
+
+/**
+ * @param {Parameters} parameters
  * @param {AbortSignal} signal
  * @returns {Promise<Uint8Array[]>} the trace, in one part
  */
@@ -145,13 +218,38 @@ async function runNatively(parameters, signal) {
   return [new Uint8Array(await response.arrayBuffer())];
 }
 
-/** @param {URLSearchParams} query */
-function readPageKeys(query) {
-  const [step, show, transport] = PAGE_KEYS.map((key) => query.get(key)?.toLowerCase() || undefined);
-  if (step && !/^\d+$/.test(step)) throw new Error("step must be a whole number from 0 up");
-  if (show && show !== "symbols" && show !== "numbers") throw new Error("show must be symbols or numbers");
-  if (transport && !["relay", "sim", "inproc"].includes(transport)) throw new Error("in a browser, transport must be relay, sim or inproc");
-  return { step: step ? Number(step) : undefined, numbers: show === "numbers", transport };
+/**
+ * Returns a file's text in UTF-8. A FileReader goes by the byte-order mark, if an editor has left one.
+ * @param {File} file
+ * @returns {Promise<Uint8Array>}
+ */
+function readText(file) {
+  return new Promise((resolve, reject) => {
+    if (file.size > 256 * 2 ** 20) throw new Error("the file is larger than the 256 MiB that a trace can be");
+    const reader = new FileReader();
+    reader.onload = () => resolve(new TextEncoder().encode(String(reader.result)));
+    reader.onerror = () => reject(new Error("it isn't a file that can be read; choose one made by ranklab run --trace FILE"));
+    reader.readAsText(file);
+  });
+}
+
+/**
+ * @param {string} lead
+ * @param {string} sentence
+ */
+function say(lead, sentence) {
+  byId("step-name").textContent = lead;
+  byId("sentence").textContent = sentence;
+}
+
+/**
+ * @param {string} lead
+ * @param {string} why
+ */
+function wait(lead, why) {
+  setStatus("");
+  byId("player").dataset.state = "waiting";
+  say(lead, why);
 }
 
 /** @param {string} text */
@@ -160,11 +258,11 @@ function setStatus(text) {
 }
 
 /**
- * @param {string} text
+ * @param {unknown} error
  * @param {boolean} worthRetrying
  */
-function showProblem(text, worthRetrying) {
-  byId("problem-text").textContent = asSentence(text);
+function showProblem(error, worthRetrying) {
+  byId("problem-text").textContent = messageOf(error);
   Object.assign(byId("again"), { textContent: "Run again", hidden: !worthRetrying });
   byId("problem").hidden = false;
 }

@@ -6,7 +6,7 @@
 /** @typedef {{svg: string, key: string, variants: Variant[] | null}} Backdrop */
 /** @typedef {{file: string, line: number, sends: boolean}} Line */
 /** @typedef {{place: Place, caption: string, svg: string, unfolded: string}} History */
-/** @typedef {{collective: string, algorithm: string, op: string, ranks: number}} Planned */
+/** @typedef {{collective: string, algorithm: string, op: string, ranks: number, simulated: boolean, inputs: string[]}} Planned */
 
 /**
  * @typedef {object} Look

@@ -1,0 +1,73 @@
+// Package export writes a run in the formats that other programs read.
+package export
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/ranklab/ranklab/internal/table"
+	"github.com/ranklab/ranklab/internal/trace"
+)
+
+const mostCells = 1 << 20
+
+// CSV returns the step table: a row for each buffer after each step, and a column
+// for each rank. It starts with a byte-order mark, by which spreadsheets know UTF-8.
+func CSV(t *trace.Trace, numbers bool) ([]byte, error) {
+	steps, err := table.New(t)
+	if err != nil {
+		return nil, err
+	}
+	if steps.Ranks*steps.Steps() > mostCells {
+		return nil, errors.New("the step table has over a million cells; use fewer ranks or steps, or save the trace")
+	}
+	file := bytes.NewBufferString("\ufeff")
+	out := csv.NewWriter(file)
+	write := func(fields ...string) {
+		for i := range fields {
+			fields[i] = inert(fields[i])
+		}
+		_ = out.Write(fields) // a buffer takes anything
+	}
+	header := []string{"step", "buffer"}
+	for rank := range steps.Ranks {
+		header = append(header, fmt.Sprint("rank ", rank))
+	}
+	write(append(header, "what happened")...)
+	for step := 0; step <= steps.Steps(); step++ {
+		rows := steps.Rows(step)
+		if len(rows) == 0 { // a barrier has only its sentences
+			rows = []table.Row{{Cells: make([]table.Cell, steps.Ranks)}}
+		}
+		for _, row := range rows {
+			fields := []string{strconv.Itoa(step), row.Name}
+			for _, cell := range row.Cells {
+				fields = append(fields, cellText(steps, cell, numbers))
+			}
+			write(append(fields, steps.Sentence(step))...)
+		}
+	}
+	out.Flush()
+	return file.Bytes(), nil
+}
+
+// cellText has every slot, where a terminal's table stops at a few.
+func cellText(t *table.Table, cell table.Cell, numbers bool) string {
+	var slots []string
+	for i := range cell.Slots {
+		slots = append(slots, t.CellText(cell.Slots[i:i+1], numbers))
+	}
+	return strings.Join(slots, " | ")
+}
+
+// inert keeps a spreadsheet from taking a name in a trace for a formula.
+func inert(field string) string {
+	if _, notNumber := strconv.ParseFloat(field, 64); notNumber != nil && strings.IndexAny(field, "=+-@\t\r") == 0 {
+		return "'" + field
+	}
+	return field
+}

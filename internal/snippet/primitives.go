@@ -1,0 +1,39 @@
+package snippet
+
+import "github.com/ranklab/ranklab/datatype"
+
+// primitive is how the languages spell a predefined type. For a pair they are
+// the spellings of its value.
+type primitive struct {
+	c, printf string
+	mpi       string // after MPI_
+	goType    string // and numpy's
+	goName    string // in package datatype
+	pair      bool
+}
+
+var primitives = map[*datatype.Type]primitive{
+	datatype.Int8:       {"int8_t", "%d", "INT8_T", "int8", "Int8", false},
+	datatype.Int16:      {"int16_t", "%d", "INT16_T", "int16", "Int16", false},
+	datatype.Int32:      {"int", "%d", "INT", "int32", "Int32", false},
+	datatype.Int64:      {"long long", "%lld", "LONG_LONG", "int64", "Int64", false},
+	datatype.Uint8:      {"uint8_t", "%u", "UINT8_T", "uint8", "Uint8", false},
+	datatype.Uint16:     {"uint16_t", "%u", "UINT16_T", "uint16", "Uint16", false},
+	datatype.Uint32:     {"unsigned", "%u", "UNSIGNED", "uint32", "Uint32", false},
+	datatype.Uint64:     {"unsigned long long", "%llu", "UNSIGNED_LONG_LONG", "uint64", "Uint64", false},
+	datatype.Byte:       {"unsigned char", "%u", "BYTE", "uint8", "Byte", false},
+	datatype.Float32:    {"float", "%.9g", "FLOAT", "float32", "Float32", false},
+	datatype.Float64:    {"double", "%.17g", "DOUBLE", "float64", "Float64", false},
+	datatype.Float64Int: {"double", "%.17g", "DOUBLE_INT", "float64", "Float64Int", true},
+	datatype.Int32Int:   {"int", "%d", "2INT", "int32", "Int32Int", true},
+}
+
+// respell returns a function that gives some numbers a language's own spelling.
+func respell(special map[string]string, suffix string) func(string) string {
+	return func(number string) string {
+		if spelled, known := special[number]; known {
+			return spelled
+		}
+		return number + suffix
+	}
+}

@@ -1,0 +1,85 @@
+// Changes the playground's scenario, and keeps the keys that depend on each other in step.
+
+import { withEdits } from "./address.js";
+import { byId } from "./dom.js";
+import { PAGE_KEYS, PLACE_KEYS } from "./query.js";
+
+/** @import { Parameters } from "./query.js" */
+/** @import { Collective } from "./types.js" */
+
+/** @type {Collective[]} */
+export const catalogue = JSON.parse(byId("catalogue").textContent ?? "");
+
+/** The keys that mean the same for any collective. */
+const LASTING_KEYS = ["ranks", "alpha", "beta", "gamma", "eager_bytes", "send_first", "noise", "seed", ...PAGE_KEYS.filter((key) => key !== "versus")];
+
+/** @param {URLSearchParams} query */
+export const collectiveOf = (query) => catalogue.find(({ name }) => name === query.get("collective"));
+
+/**
+ * Returns the query of another run.
+ * @param {URLSearchParams} before
+ * @param {Parameters} edits
+ */
+export function edited(before, edits) {
+  let query = withEdits(before, PLACE_KEYS.map((key) => [key, ""]));
+  for (const [key, value] of edits) query = withEdit(query, key, value);
+  if (query.has("versus") && query.get("versus") === query.get("algorithm")) { // they change places
+    const vacated = edits.some(([key]) => key === "versus") ? "algorithm" : "versus";
+    query.set(vacated, before.get(vacated === "versus" ? "algorithm" : "versus") ?? "auto");
+    if (query.get("versus") === "script") query.set("versus", "auto");
+  }
+  return query;
+}
+
+/**
+ * @param {URLSearchParams} before
+ * @param {string} key
+ * @param {string} value
+ */
+function withEdit(before, key, value) {
+  const kept = [...before].filter(([name]) => key !== "collective" || LASTING_KEYS.includes(name));
+  const query = withEdits(new URLSearchParams(key === "collective" ? [[key, value], ...kept] : kept), [[key, value]]);
+  const collective = collectiveOf(query);
+  if (key === "collective" && (collective?.oneSided || collectiveOf(before)?.oneSided)) query.delete("ranks");
+  if (key === "groups") for (const name of ["algorithm", "versus", ...(value ? ["ranks"] : [])]) query.delete(name);
+  if (key === "ranks") fitToRanks(query, Number(value));
+  if (collective?.countDepth && (key === "collective" || (key === "ranks" && before.has("counts")))) {
+    makeCountsUneven(query, collective.countDepth);
+  }
+  if (["ranks", "count", "counts", "groups"].includes(key)) query.delete("inputs");
+  return query;
+}
+
+/**
+ * Returns the edits that give an algorithm the data to cut that it is made for,
+ * unless the query has its own.
+ * @param {URLSearchParams} query
+ * @param {string} name
+ * @returns {Parameters}
+ */
+export function exampleData(query, name) {
+  const example = new URLSearchParams(collectiveOf(query)?.algorithms.find(({ algorithm }) => algorithm === name)?.example);
+  return [...example].filter(([key]) => ["count", "segment_bytes", "ranks_per_node"].includes(key) && !query.has(key) && !query.has("inputs"));
+}
+
+/**
+ * @param {URLSearchParams} query
+ * @param {number} ranks
+ */
+function fitToRanks(query, ranks) {
+  for (const key of ["root", "slow_rank", "wrong_root"]) if (Number(query.get(key)) >= ranks) query.delete(key);
+  if (query.has("groups") && ranks >= 2) query.set("groups", `${Math.floor(ranks / 2)},${Math.ceil(ranks / 2)}`);
+}
+
+/**
+ * @param {URLSearchParams} query
+ * @param {number} depth 1 for a list of counts, 2 for a matrix
+ */
+function makeCountsUneven(query, depth) {
+  const ranks = Number(query.get("ranks") ?? 4);
+  /** @param {number} from */
+  const row = (from) => Array.from({ length: ranks }, (_, to) => (from + to + 1) % 3);
+  if (ranks <= 32) query.set("counts", JSON.stringify(depth === 1 ? row(0) : row(0).map((_, from) => row(from))));
+  else query.delete("counts");
+}

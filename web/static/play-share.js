@@ -1,0 +1,26 @@
+// The playground's Share sheet, and the buttons that copy a block of text.
+
+import { readable, withEdits } from "./address.js";
+import { byId } from "./dom.js";
+
+/** @param {() => {query: URLSearchParams, showsFile: boolean}} current */
+export function offerLinks(current) {
+  byId("share-sheet").addEventListener("beforetoggle", () => {
+    const { query, showsFile } = current();
+    /** @param {string} embed */
+    const link = (embed) => new URL(readable(withEdits(query, [["embed", embed]])), location.href).href;
+    const frame = Object.assign(document.createElement("iframe"), { title: document.title, width: "100%", height: "600", loading: "lazy", src: link("1") });
+    byId("share-note").hidden = !showsFile;
+    byId("link").textContent = link("");
+    byId("iframe").textContent = frame.outerHTML;
+  });
+}
+
+for (const button of document.querySelectorAll("button[data-copies]")) {
+  button.addEventListener("click", () => {
+    getSelection()?.selectAllChildren(byId(button.getAttribute("data-copies") ?? ""));
+    // A page that comes over plain HTTP has no navigator.clipboard.
+    button.textContent = document.execCommand("copy") ? "Copied" : "Selected";
+    setTimeout(() => (button.textContent = "Copy"), 2000);
+  });
+}

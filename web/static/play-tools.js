@@ -1,0 +1,157 @@
+// The column beside the player. The open tool answers for the scenario on show.
+
+import { CostChart } from "./cost-chart.js";
+import { byId, messageOf, onPress, press, spaced } from "./dom.js";
+import { Lab } from "./lab.js";
+import { showBill, showFindings, showOffers, showSnippet } from "./play-answers.js";
+import { Machine } from "./play-machine.js";
+import { ScriptTool } from "./play-script.js";
+import { isScripted, parametersOf, word } from "./query.js";
+
+/** @import { Finding } from "./play-answers.js" */
+/** @import { Player } from "./player.js" */
+/** @import { Parameters } from "./query.js" */
+/** @import { Planned } from "./types.js" */
+
+/**
+ * @typedef {object} Page what a tool may do to the playground
+ * @property {Player} player
+ * @property {(edits: Parameters) => void} change runs another scenario
+ * @property {(edits: Parameters) => void} adjust changes the address alone
+ * @property {() => void} runScript
+ */
+
+/** The page's keys that a group of buttons sets, and that group. */
+const SWITCHES = { tool: "tool-tabs", against: "against", language: "language" };
+
+export class Tools {
+  script;
+
+  #page;
+  #lab = new Lab();
+  #chart;
+  #machine;
+  #query = new URLSearchParams();
+  /** The algorithm that runs, once the scenario is checked. */
+  #algorithm = "";
+  /** What the open tool was last asked, so that it isn't asked twice. */
+  #question = "";
+  #current = new AbortController();
+  /** @type {Finding["waits"]} */
+  #waits = [];
+  #playsScenario = false;
+
+  /** @param {Page} page */
+  constructor(page) {
+    this.#page = page;
+    this.script = new ScriptTool(page);
+    this.#chart = new CostChart(byId("cost-chart"), page.change);
+    this.#machine = new Machine(page.change);
+    byId("tools").append(byId("panel"));
+    for (const [key, id] of Object.entries(SWITCHES)) onPress(byId(id), (value) => page.adjust([[key, value]]));
+  }
+
+  /** @param {URLSearchParams} query of a run that is about to start */
+  show(query) {
+    this.#algorithm = word(query, "algorithm");
+    this.#playsScenario = false;
+    if (String(parametersOf(query)) !== String(parametersOf(this.#query))) this.#waits = [];
+    this.#machine.show(query);
+    this.script.show(query);
+    this.adjust(query);
+  }
+
+  /** @param {Planned | undefined} planned */
+  onPlanned(planned) {
+    if (planned) this.#algorithm = planned.algorithm;
+    this.adjust(this.#query);
+  }
+
+  /** @param {boolean} playsScenario and not a file */
+  onLoaded(playsScenario) {
+    if (playsScenario && isScripted(this.#query)) this.script.pointAtFault();
+    else this.#playsScenario = playsScenario;
+    this.#markWaits();
+  }
+
+  /** @param {URLSearchParams} query */
+  adjust(query) {
+    this.#query = query;
+    const tool = word(query, "tool");
+    const choices = Object.keys(SWITCHES).map((key) => word(query, key));
+    const pair = tool === "chart" && query.has("versus") ? [this.#algorithm, word(query, "versus")] : [];
+    const question = JSON.stringify([parametersOf(query), choices, pair, isScripted(query)]);
+    if (question === this.#question) return;
+    this.#question = question;
+    for (const [key, id] of Object.entries(SWITCHES)) press(byId(id), word(query, key));
+    const sections = /** @type {HTMLElement[]} */ ([...byId("tool").querySelectorAll("[data-tools]")]);
+    for (const section of sections) section.hidden = !section.dataset.tools?.split(" ").includes(tool);
+    byId("tool").hidden = sections.every(({ hidden }) => hidden);
+    byId("panel").hidden = !byId("tool").hidden;
+    this.#answer(tool, pair);
+  }
+
+  /**
+   * @param {string} tool
+   * @param {string[]} pair
+   */
+  async #answer(tool, pair) {
+    this.#current.abort();
+    this.#lab.abandon();
+    const { signal } = (this.#current = new AbortController());
+    const { dataset } = byId("tool");
+    dataset.state = "busy";
+    byId("tool-note").textContent = "";
+    try {
+      await this.#fill(tool, pair, signal);
+      signal.throwIfAborted();
+      dataset.state = "ready";
+      if (isScripted(this.#query) && tool !== "script") byId("tool-note").textContent = `This is about the built-in ${spaced(this.#algorithm)}, not your script.`;
+    } catch (error) {
+      if (signal.aborted) return;
+      dataset.state = "failed";
+      byId("tool-note").textContent = messageOf(error);
+    }
+  }
+
+  /**
+   * @param {string} tool
+   * @param {string[]} pair
+   * @param {AbortSignal} signal
+   */
+  async #fill(tool, pair, signal) {
+    const query = this.#query;
+    const parameters = parametersOf(query);
+    /** @param {string} service */
+    const ask = async (service) => {
+      const answer = await this.#lab.call(service, { parameters });
+      signal.throwIfAborted();
+      return answer;
+    };
+    switch (tool) {
+      case "cost":
+        return showBill(await ask("cost"));
+      case "chart":
+        return this.#chart.show(parameters, { against: word(query, "against"), pair });
+      case "code":
+        return showSnippet(await ask("snippets"), word(query, "language"));
+      case "script":
+        return this.script.open();
+      case "break": {
+        /** @param {Parameters} edits */
+        const tryOut = (edits) => this.#page.change([["transport", ""], ...edits]);
+        showOffers(await ask("offers"), tryOut);
+        /** @type {Finding[]} */
+        const findings = await ask("findings");
+        showFindings(findings, tryOut);
+        this.#waits = findings.flatMap(({ waits }) => waits ?? []);
+        return this.#markWaits();
+      }
+      default:
+    }
+  }
+
+  #markWaits() {
+    if (this.#playsScenario && this.#waits?.length) this.#page.player.setLook({ waits: this.#waits });
+  }
+}
