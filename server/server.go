@@ -11,6 +11,7 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/ranklab/ranklab/internal/classroom"
+	"github.com/ranklab/ranklab/internal/course"
 	"github.com/ranklab/ranklab/internal/scene"
 	"github.com/ranklab/ranklab/internal/transport/relay/hub"
 	"github.com/ranklab/ranklab/internal/wasmbuild"
@@ -23,6 +24,7 @@ type Site struct {
 	hub    *hub.Hub
 	native *nativeRunner
 	name   string
+	course *course.Course
 
 	programs *programs
 
@@ -32,8 +34,8 @@ type Site struct {
 
 // New returns a site whose pages can be served at once, while build makes the
 // WASM. Besides this machine's own names and addresses, it answers to name.
-func New(name string, build func() (wasmbuild.Program, error)) *Site {
-	s := &Site{routes: http.NewServeMux(), hub: hub.New(hub.DefaultLimits()), native: newNativeRunner(), name: name, programs: buildPrograms(build)}
+func New(name string, lessons *course.Course, build func() (wasmbuild.Program, error)) *Site {
+	s := &Site{routes: http.NewServeMux(), hub: hub.New(hub.DefaultLimits()), native: newNativeRunner(), name: name, course: lessons, programs: buildPrograms(build)}
 	s.routes.Handle("GET /{$}", page(web.Home()))
 	s.routes.Handle("GET /play", page(web.Play()))
 	s.routes.Handle("GET /types", page(web.Types()))

@@ -14,6 +14,7 @@ import (
 
 	"github.com/ranklab/ranklab/coll"
 	"github.com/ranklab/ranklab/datatype"
+	"github.com/ranklab/ranklab/internal/course"
 	"github.com/ranklab/ranklab/internal/launch"
 	"github.com/ranklab/ranklab/internal/transport/relay/loopback"
 	"github.com/ranklab/ranklab/internal/wasmbuild"
@@ -22,7 +23,7 @@ import (
 var program = wasmbuild.Program{Module: []byte(strings.Repeat("module", 1000)), Runtime: []byte("runtime")}
 
 func builtSite(t *testing.T) *Site {
-	site := New("lab.example", func() (wasmbuild.Program, error) { return program, nil })
+	site := New("lab.example", course.BuiltIn(), func() (wasmbuild.Program, error) { return program, nil })
 	t.Cleanup(site.Close)
 	if err := site.Ready(t.Context()); err != nil {
 		t.Fatal(err)
@@ -94,7 +95,7 @@ func TestOnlyThisMachinesNamesAndOwnPagesAreServed(t *testing.T) {
 
 func TestHealthFollowsTheBuild(t *testing.T) {
 	outcome := make(chan error)
-	site := New("", func() (wasmbuild.Program, error) { return program, <-outcome })
+	site := New("", course.BuiltIn(), func() (wasmbuild.Program, error) { return program, <-outcome })
 	defer site.Close()
 	if health, page := get(site, "http://localhost/healthz").Code, get(site, "http://localhost/").Code; health != 503 || page != 200 {
 		t.Errorf("during the build /healthz is %d and / is %d; want 503 and 200", health, page)
@@ -114,7 +115,7 @@ func TestTheMainProgramIsServedWhileTheOthersAreBuilt(t *testing.T) {
 		<-built
 		return []byte("other"), nil
 	}}
-	site := New("", func() (wasmbuild.Program, error) { return slow, nil })
+	site := New("", course.BuiltIn(), func() (wasmbuild.Program, error) { return slow, nil })
 	defer site.Close()
 	if module, health := get(site, "http://localhost/wasm/ranklab.wasm").Code, get(site, "http://localhost/healthz").Code; module != 200 || health != 503 {
 		t.Errorf("while another is built the main program is %d and /healthz is %d; want 200 and 503", module, health)

@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/ranklab/ranklab/internal/course"
 	"github.com/ranklab/ranklab/internal/wasmbuild"
 	"github.com/ranklab/ranklab/server"
 )
@@ -35,7 +36,7 @@ type Site struct {
 func Serve(t *testing.T, sources fs.FS) *Site {
 	t.Helper()
 	findChromium(t)
-	ranklab := server.New("", func() (wasmbuild.Program, error) { return wasmbuild.Build(context.Background(), sources, func() {}) })
+	ranklab := server.New("", course.BuiltIn(), func() (wasmbuild.Program, error) { return wasmbuild.Build(context.Background(), sources, func() {}) })
 	if err := ranklab.Ready(t.Context()); err != nil {
 		t.Fatal(err)
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/ranklab/ranklab/internal/classroom"
 	"github.com/ranklab/ranklab/internal/classroom/rank"
 	"github.com/ranklab/ranklab/internal/classroom/rehearsal"
+	"github.com/ranklab/ranklab/internal/course"
 	"github.com/ranklab/ranklab/internal/question"
 	"github.com/ranklab/ranklab/internal/wasmbuild"
 	"github.com/ranklab/ranklab/server"
@@ -72,7 +73,7 @@ func newSchool(t *testing.T, absence time.Duration, playlist ...classroom.Activi
 }
 
 func (s *school) start() {
-	s.site = server.New("", func() (wasmbuild.Program, error) { return wasmbuild.Program{}, nil })
+	s.site = server.New("", course.BuiltIn(), func() (wasmbuild.Program, error) { return wasmbuild.Program{}, nil })
 	s.class = s.site.OpenClassroom(server.Class{Guests: true, Options: s.options})
 	s.web = httptest.NewServer(s.site)
 }

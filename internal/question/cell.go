@@ -75,29 +75,51 @@ func (p place) source(v *replay.Value) *replay.Value {
 	return v
 }
 
-func (p place) origin(v *replay.Value) string {
-	if v = p.source(v); v.Rank != p.Rank {
-		return fmt.Sprintf("%s, from rank %d", p.text(p.holding(v)), v.Rank)
+// arrival follows a value back through this rank's own copies, to where it was an
+// input, was combined, or was received.
+func (p place) arrival(v *replay.Value) (_ *replay.Value, received bool) {
+	for v.Left != nil && v.Right == nil && v.Left.Rank == p.Rank {
+		v = v.Left
 	}
-	return p.text(p.holding(v)) + ", which it had"
+	return v, v.Left != nil && v.Right == nil
+}
+
+func (p place) origin(v *replay.Value) string {
+	text := p.text(p.holding(v))
+	if v.Rank != p.Rank {
+		return fmt.Sprintf("%s, from rank %d", text, v.Rank)
+	}
+	switch v, received := p.arrival(v); {
+	case !received:
+		return text + ", which it had"
+	case v.Step < p.Step:
+		return fmt.Sprintf("%s, which came from rank %d in step %d", text, v.Left.Rank, v.Step)
+	default:
+		return fmt.Sprintf("%s, from rank %d", text, v.Left.Rank)
+	}
 }
 
 // account says how the slot comes to hold what it does.
 func (p place) account() string {
-	v := p.slot.Value
-	switch {
-	case v == nil:
+	if p.slot.Value == nil {
 		return fmt.Sprintf("Nothing has been written to rank %d's %s.", p.Rank, p.name)
-	case v.Step == 0:
-		return fmt.Sprintf("Rank %d's %s is as it was at the start.", p.Rank, p.name)
-	case v.Step != p.Step:
-		p.Step = v.Step
-		return p.account() + " It stays so."
 	}
-	if v = p.source(v); v.Rank == p.Rank && v.Step == p.Step && v.Right != nil {
+	switch v, received := p.arrival(p.slot.Value); {
+	case received:
+		return fmt.Sprintf("Rank %d gets it from rank %d, in step %d.", p.Rank, v.Left.Rank, v.Step)
+	case v.Right != nil:
+		p.Step = v.Step
 		return fmt.Sprintf("In step %d rank %d combines %s, with %s.", p.Step, p.Rank, p.origin(v.Left), p.origin(v.Right))
 	}
-	return fmt.Sprintf("In step %d rank %d stores %s.", p.Step, p.Rank, p.origin(v))
+	return fmt.Sprintf("Rank %d has had it from the start, so it takes no message.", p.Rank)
+}
+
+// working is how a number was reached, if it was combined.
+func (p place) working() string {
+	if !p.Numbers || !p.slot.Value.Combined() {
+		return ""
+	}
+	return ", as " + p.Label(p.slot, false).String()
 }
 
 // nudge points towards the answer without giving it.
@@ -137,7 +159,7 @@ func cell(t *table.Table, spec Spec, others []Run) (Question, error) {
 	}
 	for _, run := range others {
 		if other, err := locate(run.Table, spec); err == nil && other.slot.Value != nil {
-			q.offer(other.text(other.slot), "That is what %s gives, as %s. This run takes another way.", run.Name, other.Label(other.slot, false))
+			q.offer(other.text(other.slot), "That is what %s gives%s.", run.Name, other.working())
 		}
 	}
 	offered := []*replay.Value{p.slot.Value}
@@ -179,9 +201,10 @@ func (p place) offerSlips(offer offerer) {
 
 // offerNeighbours offers what is in the slots around, nearest first.
 func (p place) offerNeighbours(offer offerer) {
+	offer(p.at(0, p.Rank, p.Row, p.Slot), "That is what it holds at the start.")
 	for _, row := range p.RowsOfRank(p.Step, p.Rank) {
 		if slots := row.Cells[0].Slots; row.Name != p.Row && p.Slot < len(slots) {
-			offer(slots[p.Slot], "That is in its %s, not its %s.", row.Name, p.Row)
+			offer(slots[p.Slot], "That is in its buffer %s, not in %s.", row.Name, p.Row)
 		}
 	}
 	for distance := 1; distance <= mostChoices; distance++ {
@@ -194,7 +217,12 @@ func (p place) offerNeighbours(offer offerer) {
 			}
 		}
 	}
-	for step := p.Steps(); step >= 0; step-- {
+	for step := p.Steps(); step > 0; step-- {
 		offer(p.at(step, p.Rank, p.Row, p.Slot), "That is what it holds after step %d.", step)
+	}
+	for rank := p.Rank; rank >= max(p.Rank-mostChoices, 0); rank-- {
+		for _, row := range p.RowsOfRank(0, rank) {
+			offer(p.at(0, rank, row.Name, p.Slot), "That is what rank %d starts with.", rank)
+		}
 	}
 }

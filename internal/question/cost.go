@@ -45,21 +45,17 @@ func CostOf(t *table.Table) Cost {
 	return c
 }
 
-// Time is the run's length to three figures.
-func (c Cost) Time() string {
-	n, units := c.Seconds*1e6, []string{"µs", "ms", "s"}
-	for ; n >= 999.5 && len(units) > 1; units = units[1:] {
-		n /= 1000
-	}
-	return fmt.Sprintf("%.3g %s", n, units[0])
-}
-
 // amount makes a question whose answers are numbers, from the likeliest guesses.
 func amount(prompt string, right int, reason string, guesses []int, spell func(int) string, whyNot func(int) string) Question {
 	q := Question{Prompt: prompt, Step: 1, Choices: []Choice{{spell(right), true, reason}}}
 	value := map[string]int{spell(right): right}
+	lower := 0
 	for _, guess := range append(guesses, 2*right, right/2, right+1) {
-		if _, taken := value[spell(guess)]; guess > 0 && !taken {
+		// One place is kept for a higher guess, or the largest would too often be right.
+		if _, taken := value[spell(guess)]; guess > 0 && !taken && (guess > right || lower < mostChoices-2) {
+			if guess < right {
+				lower++
+			}
 			value[spell(guess)] = guess
 			q.offer(spell(guess), "%s", whyNot(guess))
 		}
@@ -75,7 +71,7 @@ func steps(t *table.Table) Question {
 	crowd := fmt.Sprintf("the busiest step carries %s", scenario.Counted(c.widestStep, "message"))
 	return amount("How many steps of messages will it take?", c.Steps,
 		fmt.Sprintf("It sends %s in all, and %s.", scenario.Counted(c.Messages, "message"), crowd),
-		[]int{log2(p), p - 1, log2(p) - 1, p / 2, 2 * (p - 1), 1}, strconv.Itoa, func(guess int) string {
+		[]int{log2(p), p - 1, 2 * (p - 1), log2(p) - 1, p / 2, 1}, strconv.Itoa, func(guess int) string {
 			if guess > c.Steps {
 				return fmt.Sprintf("It is over sooner. There are %s to send, and %s.", scenario.Counted(c.Messages, "message"), crowd)
 			}
@@ -146,14 +142,14 @@ func Fastest(runs []Run) (Question, error) {
 			winners, verdict = winners+1, "None is faster."
 		}
 		q.Choices = append(q.Choices, Choice{runs[i].Name, wins, fmt.Sprintf("That takes %s in the model: %s, in which the busiest rank sends %s. %s",
-			c.Time(), scenario.Counted(c.Steps, "step"), sizes.Format(c.MostSent), verdict)})
+			sizes.Time(c.Seconds), scenario.Counted(c.Steps, "step"), sizes.Format(c.MostSent), verdict)})
 	}
-	tie := Choice{"it makes no difference", winners == len(runs), fmt.Sprintf("Each takes %s in the model.", costs[0].Time())}
+	tie := Choice{"it makes no difference", winners == len(runs), fmt.Sprintf("Each takes %s in the model.", sizes.Time(costs[0].Seconds))}
 	switch {
 	case tie.Right:
 		for i := range q.Choices {
 			q.Choices[i].Right = false
-			q.Choices[i].Reason += " Nor is any slower."
+			q.Choices[i].Reason += " But none is slower, either."
 		}
 	case winners > 1:
 		return Question{}, errors.New("two of these runs tie for first place; leave one out")

@@ -43,7 +43,9 @@ func OfLayout(t *datatype.Type, ask string) (Question, error) {
 	}
 	right := measures[min(i, 1)]
 	prompt := "What is the " + LayoutAsks[i] + " of %s, in bytes?"
+	aside := ""
 	if LayoutAsks[i] == "next-element" {
+		aside = " MPI doesn't move on by that."
 		prompt = "You send two elements of %s. How many bytes after the first does the second begin?"
 		right.meaning += " Elements are always one extent apart."
 	}
@@ -51,7 +53,7 @@ func OfLayout(t *datatype.Type, ask string) (Question, error) {
 	meanings := map[int]string{}
 	for _, m := range measures {
 		if meanings[m.bytes] == "" {
-			guesses, meanings[m.bytes] = append(guesses, m.bytes), m.meaning
+			guesses, meanings[m.bytes] = append(guesses, m.bytes), m.meaning+aside
 		}
 	}
 	return amount(fmt.Sprintf(prompt, t), right.bytes, right.meaning, guesses, strconv.Itoa, func(guess int) string {

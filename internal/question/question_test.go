@@ -44,7 +44,7 @@ func TestAnswersAndReasonsComeFromTheRun(t *testing.T) {
 		reasons map[string]string
 	}{
 		{exscan + `,"commutative":false`, Spec{Ask: "cell", Rank: 3, Step: 2}, "(0+1)+2", map[string]string{
-			"(0+1)+2": "combines 0+1, from rank 1, with 2, which it had", "2": "before the step",
+			"(0+1)+2": "combines 0+1, from rank 1, with 2, which came from rank 2 in step 1", "2": "before the step",
 			"0+1": "only what arrives from rank 1", "2+(0+1)": "goes on the left",
 		}},
 		{exscan, Spec{Ask: "cell", Rank: 3, Step: 2, Numbers: true}, "60", map[string]string{"100": "psend"}},

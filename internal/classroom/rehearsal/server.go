@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/ranklab/ranklab/internal/classroom"
+	"github.com/ranklab/ranklab/internal/course"
 	"github.com/ranklab/ranklab/internal/wasmbuild"
 	"github.com/ranklab/ranklab/server"
 )
@@ -35,7 +36,7 @@ func Serve(setupJSON string, in io.Reader, out io.Writer) error {
 	if err := json.Unmarshal([]byte(setupJSON), &s); err != nil {
 		return err
 	}
-	site := server.New("", func() (wasmbuild.Program, error) { return wasmbuild.Program{}, nil })
+	site := server.New("", course.BuiltIn(), func() (wasmbuild.Program, error) { return wasmbuild.Program{}, nil })
 	defer site.Close()
 	class := site.OpenClassroom(server.Class{Guests: true, Options: classroom.Options{Data: s.Data, Absence: s.Absence, Pace: s.Pace}})
 	if err := class.Open(); err != nil {

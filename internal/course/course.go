@@ -1,0 +1,174 @@
+// Package course reads lessons: Markdown files with live figures, questions
+// and exercises. docs/lessons.md describes the format.
+package course
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/ranklab/ranklab/internal/names"
+	"github.com/ranklab/ranklab/internal/sizes"
+	"github.com/ranklab/ranklab/lessons"
+)
+
+const maxLessonBytes = 1 << 20
+
+// Course is the lessons, in order.
+type Course struct {
+	Lessons []*Lesson
+}
+
+// BuiltIn returns ranklab's own lessons. Their runs wait until Lesson asks for them.
+var BuiltIn = sync.OnceValue(func() *Course {
+	var course Course
+	if err := course.read(lessons.Files, "lessons"); err != nil {
+		panic(err) // a test reads them all
+	}
+	return &course
+})
+
+// Load returns the built-in lessons, and after them those in a folder unless dir
+// is empty. It runs the folder's figures and solutions, and its error lists every
+// mistake as FILE:LINE: what is wrong.
+func Load(dir string) (*Course, error) {
+	if dir == "" {
+		return BuiltIn(), nil
+	}
+	if _, err := os.ReadDir(dir); err != nil {
+		return nil, fmt.Errorf("the lessons can't be read: %w", err)
+	}
+	course := &Course{slices.Clone(BuiltIn().Lessons)}
+	unreadable := course.read(os.DirFS(dir), dir)
+	added := course.Lessons[len(BuiltIn().Lessons):]
+	if len(added) == 0 && unreadable == nil {
+		return nil, fmt.Errorf("%s holds no lesson; a lesson is a file such as halo.md", dir)
+	}
+	mistakes := []error{unreadable}
+	for _, lesson := range added {
+		mistakes = append(mistakes, lesson.verify())
+	}
+	if err := errors.Join(mistakes...); err != nil {
+		return nil, err
+	}
+	return course, nil
+}
+
+// read adds the lessons of a folder. Mistakes within one are reported when it is prepared.
+func (c *Course) read(files fs.FS, dir string) error {
+	entries, err := fs.ReadDir(files, ".")
+	mistakes := []error{err}
+	for _, entry := range entries {
+		file := entry.Name()
+		if entry.IsDir() || !strings.EqualFold(path.Ext(file), ".md") || strings.EqualFold(file, "README.md") || file[0] == '.' {
+			continue
+		}
+		if err := c.add(files, file, filepath.Join(dir, file)); err != nil {
+			mistakes = append(mistakes, fmt.Errorf("%s:1: %w", filepath.Join(dir, file), err))
+		}
+	}
+	return errors.Join(mistakes...)
+}
+
+func (c *Course) add(files fs.FS, file, shown string) error {
+	name := lessonName(file)
+	if !isName(name) {
+		return errors.New("name the file with letters, digits and hyphens, such as 15-halo.md")
+	}
+	if other := c.find(name); other != nil {
+		return fmt.Errorf("%s is already the lesson %q; rename this file", other.file, name)
+	}
+	if info, err := fs.Stat(files, file); err == nil && info.Size() > maxLessonBytes {
+		return fmt.Errorf("a lesson holds at most %s; split it", sizes.Format(maxLessonBytes))
+	}
+	data, err := fs.ReadFile(files, file)
+	if err != nil {
+		return err
+	}
+	if data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data); err != nil {
+		return err
+	}
+	c.Lessons = append(c.Lessons, parse(c, name, shown, trimLines(string(data))))
+	return nil
+}
+
+// trimLines ends every line alike, whatever an editor left there.
+func trimLines(text string) string {
+	var trimmed strings.Builder
+	for line := range strings.Lines(text) {
+		trimmed.WriteString(strings.TrimRight(line, " \t\r\n") + "\n")
+	}
+	return trimmed.String()
+}
+
+// lessonName is a file's name without its extension, or the number that orders it.
+func lessonName(file string) string {
+	name := strings.NewReplacer(" ", "-", "_", "-").Replace(strings.ToLower(strings.TrimSuffix(file, path.Ext(file))))
+	if number, rest, _ := strings.Cut(name, "-"); rest != "" && strings.Trim(number, "0123456789") == "" {
+		return rest
+	}
+	return name
+}
+
+func isName(name string) bool {
+	return name != "" && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_") == ""
+}
+
+func (c *Course) find(name string) *Lesson {
+	if i := slices.IndexFunc(c.Lessons, func(l *Lesson) bool { return l.Name == name }); i >= 0 {
+		return c.Lessons[i]
+	}
+	return nil
+}
+
+func (c *Course) named(name string) (*Lesson, error) {
+	var known []string
+	for _, lesson := range c.Lessons {
+		known = append(known, lesson.Name)
+	}
+	i, err := names.Find("lesson", name, known)
+	if err != nil {
+		return nil, err
+	}
+	return c.Lessons[i], nil
+}
+
+// Lesson returns a lesson with its questions asked and its numbers filled in.
+func (c *Course) Lesson(name string) (*Lesson, error) {
+	lesson, err := c.named(name)
+	if err != nil {
+		return nil, err
+	}
+	return lesson, lesson.prepared()
+}
+
+// Exercise returns the exercise that LESSON/ID names.
+func (c *Course) Exercise(name string) (*Exercise, error) {
+	lessonName, id, _ := strings.Cut(name, "/")
+	lesson, err := c.Lesson(lessonName)
+	if err != nil {
+		return nil, err
+	}
+	exercises := lesson.Exercises()
+	var known []string
+	for _, exercise := range exercises {
+		known = append(known, exercise.Key)
+	}
+	if len(known) == 0 {
+		return nil, fmt.Errorf("the lesson %q has no exercise", lesson.Name)
+	}
+	i, err := names.Find("exercise", lesson.Name+"/"+id, known)
+	if err != nil {
+		return nil, err
+	}
+	return exercises[i], nil
+}

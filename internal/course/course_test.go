@@ -1,0 +1,102 @@
+package course
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+// Preparing a lesson runs its figures, questions and numbers.
+func TestEveryLessonRunsAndOnlyItsSolutionsPass(t *testing.T) {
+	if n := len(BuiltIn().Lessons); n != 14 {
+		t.Errorf("%d lessons; want 14", n)
+	}
+	for _, lesson := range BuiltIn().Lessons {
+		t.Run(lesson.Name, func(t *testing.T) {
+			t.Parallel()
+			if testing.Short() && lesson.Name != "scan" {
+				t.Skip("one lesson is enough under -short")
+			}
+			if err := lesson.verify(); err != nil {
+				t.Fatal(err)
+			}
+			for _, figure := range blocksOf[*Figure](lesson) {
+				if figure.Ranks == 0 {
+					t.Errorf("the figure %s has not run", figure.ID)
+				}
+			}
+			for _, q := range lesson.Questions() {
+				expectOneRightChoice(t, q)
+			}
+			for _, e := range lesson.Exercises() {
+				if e.starterLine == 0 || len(e.Served.Hints) == 0 || e.Served.Solution == "" {
+					t.Errorf("%s lacks a starter, hints or a solution", e.Key)
+				}
+			}
+			expectTheUsualShape(t, lesson)
+		})
+	}
+}
+
+func expectOneRightChoice(t *testing.T, q *Question) {
+	t.Helper()
+	right, texts := 0, map[string]bool{}
+	for _, choice := range q.Asked.Choices {
+		if choice.Reason == "" || texts[choice.Text] {
+			t.Errorf("%s: the choice %q has no reason, or is offered twice", q.Key, choice.Text)
+		}
+		if texts[choice.Text] = true; choice.Right {
+			right++
+		}
+	}
+	if right != 1 || len(texts) < 3 {
+		t.Errorf("%s: %d of %d choices are right", q.Key, right, len(texts))
+	}
+}
+
+func expectTheUsualShape(t *testing.T, l *Lesson) {
+	t.Helper()
+	var prose strings.Builder
+	for _, block := range blocksOf[*Prose](l) {
+		prose.WriteString(block.HTML)
+	}
+	_, endsWithExercise := l.Blocks[len(l.Blocks)-1].(*Exercise)
+	for wanted, has := range map[string]bool{
+		"a summary, and 10 to 15 minutes": l.Summary != "" && l.Minutes >= 10 && l.Minutes <= 15,
+		"a live figure":                   len(blocksOf[*Figure](l))+len(blocksOf[*Layout](l)) > 0,
+		"two predictions":                 len(l.Questions()) >= 2,
+		"an exercise at its end":          endsWithExercise,
+		"the call in C":                   strings.Contains(prose.String(), ">C</p>"),
+		"the call in mpi4py":              strings.Contains(prose.String(), "with mpi4py</p>"),
+		"the usual mistake":               strings.Contains(prose.String(), "The usual mistake"),
+	} {
+		if !has {
+			t.Errorf("it lacks %s", wanted)
+		}
+	}
+}
+
+func TestAnExerciseIsFoundByItsKey(t *testing.T) {
+	if e, err := BuiltIn().Exercise("Scan/Exscan"); err != nil || e.Key != "scan/exscan" || e.Spec.Collective != "exscan" {
+		t.Errorf("got %+v, %v", e, err)
+	}
+	for name, want := range map[string]string{"scna/exscan": `did you mean "scan"`, "scan": `did you mean "scan/exscan"`} {
+		if _, err := BuiltIn().Exercise(name); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", name, err, want)
+		}
+	}
+}
+
+func TestAQuestionHoldsOnlyTheFigureOfItsOwnRun(t *testing.T) {
+	lesson, err := BuiltIn().Lesson("scan")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var held []string
+	for _, q := range lesson.Questions() {
+		held = append(held, q.Figure)
+	}
+	if want := []string{"line", "doubling", "doubling", ""}; !slices.Equal(held, want) {
+		t.Errorf("the questions hold %q; want %q", held, want)
+	}
+}

@@ -1,0 +1,128 @@
+package course
+
+import (
+	"strings"
+
+	"github.com/ranklab/ranklab/internal/grader"
+	"github.com/ranklab/ranklab/internal/names"
+	"github.com/ranklab/ranklab/internal/scenario"
+)
+
+// Exercise is something for the student to write, which the grader checks.
+type Exercise struct {
+	ID, Title string
+	Key       string // LESSON/ID, under which work on it is saved
+	Task      string // HTML
+	Homework  bool
+
+	// Spec has the solution, and is for grading. Pages get Served, which lacks it
+	// if the exercise is homework.
+	Spec   grader.Exercise `json:"-"`
+	Served grader.Exercise
+
+	starterLine, solutionLine int
+}
+
+func (*Exercise) block() {}
+
+func (r *reader) startExercise(f *fence) {
+	e := &Exercise{ID: f.id, Key: r.Name + "/" + f.id, Title: "Exercise", Homework: f.readSwitch("homework")}
+	r.Blocks, r.exercise = append(r.Blocks, e), e
+	r.renderPassage(&e.Task, f.body)
+	mistakes := len(r.mistakes)
+	f.read("title", &e.Title)
+	f.read("steps", &e.Spec.Steps)
+	f.read("bytes", &e.Spec.Bytes)
+	f.read("microseconds", &e.Spec.Micros)
+	if change, given := f.take("change"); given {
+		e.Spec.Kind, e.Spec.Free = "run", list(change.value)
+		if fixed := r.readRun(f); fixed != nil {
+			e.Spec.Scenario = fixed.query()
+		}
+	} else {
+		r.readWriting(f, &e.Spec)
+	}
+	if len(r.mistakes) == mistakes {
+		r.later(func() { r.serve(e, f.line) })
+	}
+}
+
+// readWriting reads an exercise whose answer is a script or a datatype.
+func (r *reader) readWriting(f *fence, spec *grader.Exercise) {
+	write, given := f.take("write")
+	switch what := names.Fold(write.value); {
+	case !given:
+		r.fail(f.line, "say what the student is to do, with write: and a collective, main or datatype, or with change: and the keys of a run")
+		return
+	case what == "datatype":
+		spec.Kind = "datatype"
+		f.readNumber("count", &spec.Count)
+		f.readNumber("columns", &spec.Columns)
+		f.refuseOthers()
+		return
+	case what == "main":
+		spec.Kind, spec.Exact = "numbers", f.readSwitch("exact")
+		f.read("inputs", &spec.Inputs)
+		f.read("work", &spec.Work)
+	default:
+		if collective, err := scenario.Find(what); r.check(write.line, err) {
+			spec.Kind, spec.Collective = "collective", collective.Name
+		}
+	}
+	allow, _ := f.take("allow")
+	spec.Allow, spec.Commutative, spec.Groups = list(allow.value), f.readSwitch("commutative"), f.readSwitch("groups")
+	f.read("ranks", &spec.Ranks)
+	f.read("lengths", &spec.Lengths)
+	f.refuseOthers()
+}
+
+func (r *reader) partOfExercise(f *fence) {
+	e := r.exercise
+	if e == nil {
+		r.fail(f.line, "a %s belongs after an exercise, and there is none above", f.kind)
+		return
+	}
+	text, line := &e.Spec.Starter, &e.starterLine
+	switch f.kind {
+	case "hint":
+		e.Spec.Hints = append(e.Spec.Hints, strings.Join(strings.Fields(f.body.text), " "))
+		return
+	case "solution":
+		text, line = &e.Spec.Solution, &e.solutionLine
+	}
+	if *line > 0 {
+		r.fail(f.line, "the exercise %q already has a %s, on line %d", e.ID, f.kind, *line)
+	}
+	*text, *line = f.body.text, f.line
+}
+
+func (l *Lesson) serve(e *Exercise, line int) {
+	if e.solutionLine == 0 {
+		l.fail(line, "the exercise has no solution; add one in a ```solution block, and homework: true to keep it from students")
+		return
+	}
+	if e.Served = e.Spec; l.check(line, e.Spec.Validate()) && e.Homework {
+		var err error
+		e.Served, err = e.Spec.WithoutSolution()
+		l.check(e.solutionLine, err)
+	}
+}
+
+// grade checks that each solution passes and that each starter doesn't.
+func (l *Lesson) grade() {
+	for _, e := range l.Exercises() {
+		if e.Served.Kind == "" || e.Spec.Validate() != nil {
+			continue
+		}
+		if verdict := grader.Grade(e.Served, e.Spec.Solution, nil); !verdict.Passed {
+			line := e.solutionLine
+			if len(verdict.Lines) > 0 {
+				line += verdict.Lines[0]
+			}
+			l.fail(line, "the solution fails: %s", verdict.Message)
+		}
+		if e.starterLine > 0 && grader.Grade(e.Served, e.Spec.Starter, nil).Passed {
+			l.fail(e.starterLine, "the starter already passes, so there is nothing to do")
+		}
+	}
+}
