@@ -7,11 +7,7 @@ import (
 
 	"github.com/ranklab/ranklab/internal/export"
 	"github.com/ranklab/ranklab/internal/scenario"
-	"github.com/ranklab/ranklab/internal/scene"
-	"github.com/ranklab/ranklab/internal/table"
 )
-
-const diagramWidth = 960
 
 func (r *runCommand) writesFiles() bool { return r.Trace != "" || r.SVG != "" || r.Perfetto != "" }
 
@@ -47,15 +43,4 @@ func (r *runCommand) writePerfetto(result *scenario.Result) error {
 		return err
 	}
 	return os.WriteFile(r.Perfetto, file, 0o666)
-}
-
-func (r *runCommand) writeSVG(result *scenario.Result) error {
-	if r.SVG == "" {
-		return nil
-	}
-	steps, err := table.New(result.Trace)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(r.SVG, []byte(scene.New(steps, diagramWidth, r.Numbers).Document(result.Plan.String())), 0o666)
 }

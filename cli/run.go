@@ -28,10 +28,12 @@ type runCommand struct {
 	JSON      bool          `help:"Print one JSON object for each scenario."`
 	Numbers   bool          `help:"Show numbers in the table, not symbols."`
 	Trace     string        `placeholder:"FILE" help:"Write the trace to FILE, for the player."`
-	SVG       string        `placeholder:"FILE" help:"Write the diagram to FILE."`
+	SVG       string        `placeholder:"FILE" help:"Write the player's picture to FILE."`
 	Perfetto  string        `placeholder:"FILE" help:"Write the run to FILE as JSON for ui.perfetto.dev."`
 	Timeout   time.Duration `placeholder:"D" help:"End a run that takes longer than this, such as 30s."`
 	MaxMemory string        `default:"4GiB" placeholder:"SIZE" help:"Refuse a run whose buffers need more (default 4GiB)."`
+
+	Picture pictureFlags `embed:"" group:"Picture"`
 
 	kong.Plugins // the scenario's keys
 }
@@ -85,6 +87,9 @@ func (r *runCommand) checkFlags() (scenario.Limits, error) {
 		return limits, err
 	}
 	r.Transport = transports[i]
+	if err := r.Picture.check(r.SVG != ""); err != nil {
+		return limits, err
+	}
 	if r.Timeout < 0 {
 		return limits, fmt.Errorf("--timeout must not be negative, as %s is", r.Timeout)
 	}

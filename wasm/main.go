@@ -19,6 +19,7 @@ var services = map[string]bridge.Service{
 	"frame":    bridge.Takes(frame),
 	"lines":    bridge.Takes(lines),
 	"history":  bridge.Takes(history),
+	"svg":      bridge.Takes(picture),
 }
 
 func main() { bridge.Serve(services) }

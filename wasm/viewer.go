@@ -6,6 +6,7 @@ import (
 	"bytes"
 
 	"github.com/ranklab/ranklab/internal/player"
+	"github.com/ranklab/ranklab/internal/scene"
 	"github.com/ranklab/ranklab/internal/trace"
 )
 
@@ -15,10 +16,10 @@ var viewed = map[string]*player.Player{}
 
 type viewRequest struct {
 	Name   string
-	Look   player.Look
+	Look   scene.Look
 	Place  player.Place
 	Width  float64
-	Extent string
+	Extent scene.Extent
 }
 
 // join opens the trace whose parts the workers of a run returned.
@@ -69,4 +70,8 @@ func lines(r viewRequest, _ [][]byte) ([]player.Line, error) {
 
 func history(r viewRequest, _ [][]byte) (player.History, error) {
 	return viewed[r.Name].History(r.Look, r.Place, r.Width)
+}
+
+func picture(r viewRequest, _ [][]byte) (string, error) {
+	return viewed[r.Name].File(r.Look, r.Extent, r.Place.Step)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ranklab/ranklab/internal/replay"
+	"github.com/ranklab/ranklab/internal/scene"
 	"github.com/ranklab/ranklab/internal/table"
 )
 
@@ -22,10 +23,12 @@ type History struct {
 	Place   Place  `json:"place"`
 	Caption string `json:"caption"`
 	SVG     string `json:"svg"`
+
+	Unfolded string `json:"unfolded"` // a picture of the whole expression, if its slot doesn't show it
 }
 
 // History returns the tree of the value at a place, drawn to a width.
-func (p *Player) History(look Look, at Place, width float64) (History, error) {
+func (p *Player) History(look scene.Look, at Place, width float64) (History, error) {
 	if err := p.check(at.Rank, at.Step); err != nil {
 		return History{}, err
 	}
@@ -33,6 +36,10 @@ func (p *Player) History(look Look, at Place, width float64) (History, error) {
 	when := fmt.Sprint("after step ", at.Step)
 	if at.Step == 0 {
 		when = "at the start"
+	}
+	s := p.sceneFor(look)
+	if s.Hides(scene.Spot{Rank: at.Rank, Step: at.Step, Row: at.Row, Index: at.Slot}) {
+		return History{Place: at, Caption: fmt.Sprintf("What rank %d holds %s is hidden for now.", at.Rank, when)}, nil
 	}
 	if slot.Value == nil {
 		return History{Place: at, Caption: fmt.Sprintf("Rank %d holds nothing %s. Click any cell that has a value.", at.Rank, when)}, nil
@@ -45,7 +52,7 @@ func (p *Player) History(look Look, at Place, width float64) (History, error) {
 	if v != slot.Value {
 		caption += fmt.Sprintf(". Shown: its part %s", p.table.Expression(v, 1))
 	}
-	return History{at, caption, p.sceneFor(look).History(v, width)}, nil
+	return History{at, caption, s.History(v, width), s.Unfolded(v)}, nil
 }
 
 // find returns the slot at a place. If that is empty it takes another of the

@@ -4,6 +4,7 @@ package player
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/ranklab/ranklab/coll"
@@ -15,16 +16,11 @@ import (
 // Player is a trace, open for viewing.
 type Player struct {
 	table *table.Table
+	run   scene.Run
 	costs []cost // up to each step
 
-	look  Look
+	look  scene.Look
 	scene *scene.Scene
-}
-
-// Look is how the page wants the scene drawn.
-type Look struct {
-	Width   float64 `json:"width"`
-	Numbers bool    `json:"numbers"`
 }
 
 // Open returns the player of a trace.
@@ -33,7 +29,7 @@ func Open(t *trace.Trace) (*Player, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Player{table: steps, costs: runningCosts(steps)}, nil
+	return &Player{table: steps, run: timed(steps), costs: runningCosts(steps)}, nil
 }
 
 // Trace is the trace that was opened.
@@ -46,6 +42,9 @@ func (p *Player) Table() *table.Table { return p.table }
 type Summary struct {
 	Name       string            `json:"name"` // by which the page asks for this trace
 	Views      []string          `json:"views"`
+	Goal       string            `json:"goal"`
+	Times      []float64         `json:"times"` // when each step is over, in seconds
+	Seconds    float64           `json:"seconds"`
 	Collective string            `json:"collective"`
 	Algorithm  string            `json:"algorithm"`
 	Why        string            `json:"why"`
@@ -66,7 +65,7 @@ func (p *Player) Summary() Summary {
 	return Summary{
 		Collective: call.Collective, Algorithm: call.Algorithm, Why: call.Why, Account: entry.Account, Formula: entry.Formula,
 		Ranks: t.Ranks, Steps: t.Steps(), Transport: t.Trace.Transport, Failure: t.Trace.Failure, Sources: t.Trace.Sources,
-		FirstRank: p.busiestRank(), Views: []string{"steps"},
+		FirstRank: p.busiestRank(), Views: scene.Views, Goal: p.run.Goal, Times: p.run.Times.Ends, Seconds: p.run.Times.Seconds(),
 	}
 }
 
@@ -97,36 +96,52 @@ func (p *Player) busiestRank() (busiest int) {
 	return busiest
 }
 
-func (p *Player) sceneFor(look Look) *scene.Scene {
-	if p.scene == nil || look != p.look {
-		p.look, p.scene = look, scene.New(p.table, look.Width, look.Numbers)
+func (p *Player) sceneFor(look scene.Look) *scene.Scene {
+	if p.scene == nil || !reflect.DeepEqual(look, p.look) {
+		p.look, p.scene = look, scene.New(p.run, look)
 	}
 	return p.scene
 }
 
 // Backdrop is what a view shows at every step.
 type Backdrop struct {
-	SVG string `json:"svg"`
+	SVG      string          `json:"svg"`
+	Key      string          `json:"key"`
+	Variants []scene.Variant `json:"variants"`
 }
 
-// Backdrop returns the SVG that names the ranks.
-func (p *Player) Backdrop(look Look, rank int) (Backdrop, error) {
-	return Backdrop{p.sceneFor(look).Header()}, p.check(rank, 0)
+// Backdrop returns a view's backdrop while a rank is chosen.
+func (p *Player) Backdrop(look scene.Look, rank int) (Backdrop, error) {
+	if err := p.check(rank, 0); err != nil {
+		return Backdrop{}, err
+	}
+	s := p.sceneFor(look)
+	return Backdrop{s.Backdrop(rank), s.Key(), s.Variants()}, nil
 }
 
 // Frame is one step.
 type Frame struct {
 	SVG      string      `json:"svg"`
 	Sentence string      `json:"sentence"`
+	Remark   string      `json:"remark"`
 	Cost     [][2]string `json:"cost"` // so far: what, and how much
 }
 
-// Frame returns a step.
-func (p *Player) Frame(look Look, rank, step int) (Frame, error) {
+// Frame returns a step while a rank is chosen.
+func (p *Player) Frame(look scene.Look, rank, step int) (Frame, error) {
 	if err := p.check(rank, step); err != nil {
 		return Frame{}, err
 	}
-	return Frame{p.sceneFor(look).Frame(step), p.table.Sentence(step), p.costUpTo(step)}, nil
+	s := p.sceneFor(look)
+	return Frame{s.Frame(rank, step), p.table.Sentence(step), s.Remark(step), p.costUpTo(step)}, nil
+}
+
+// File returns a view as a standalone SVG file.
+func (p *Player) File(look scene.Look, extent scene.Extent, step int) (string, error) {
+	if step < 0 || step > p.table.Steps() {
+		return "", fmt.Errorf("this run has no step %d; its steps are 0 (the start) to %d", step, p.table.Steps())
+	}
+	return scene.File(p.run, look, extent, step), nil
 }
 
 func (p *Player) check(rank, step int) error {

@@ -3,6 +3,7 @@ package scene
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ranklab/ranklab/internal/svg"
 	"github.com/ranklab/ranklab/internal/table"
@@ -15,23 +16,26 @@ type grid struct {
 	font          float64 // for a label that has room
 }
 
-// fit returns a label as lines that fit a slot, and their font size.
-func (g grid) fit(label table.Label) ([]table.Label, float64) {
-	font := max(min(g.font, (g.width-8)/(float64(length(label))*characterWidth)), smallestFont)
-	return wrap(label, max(int((g.width-4)/(font*characterWidth)), 1)), font
-}
-
 const (
-	slotGap      = 2.0
-	smallestFont = 10.5
-	tallestCell  = 230.0
+	slotGap      = 3.0
+	tallestCell  = 200.0
+	mostStacked  = 16
 	mostTabStops = 64
 )
 
+func (g grid) cellHeight() float64 { return float64(g.down)*(g.height+slotGap) - slotGap }
+
+func (g grid) boxOf(slot int, corner point) box {
+	return box{corner[0] + float64(slot%g.across)*(g.width+slotGap), corner[1] + float64(slot/g.across)*(g.height+slotGap), g.width, g.height}
+}
+
 func (s *Scene) longestLabel(row table.Row) (longest int) {
+	if !s.inWords {
+		return 0
+	}
 	for _, cell := range row.Cells {
 		for _, slot := range cell.Slots {
-			longest = max(longest, length(s.table.Label(slot, s.numbers)))
+			longest = max(longest, length(s.label(slot)))
 		}
 	}
 	return longest
@@ -41,28 +45,36 @@ func mostSlots(row table.Row) int {
 	return max(len(slices.MaxFunc(row.Cells, func(a, b table.Cell) int { return len(a.Slots) - len(b.Slots) }).Slots), 1)
 }
 
-// arrange puts as many slots side by side as their labels allow. It goes by the
-// labels at the end too, so that slots keep their places as expressions grow.
-func (s *Scene) arrange(row table.Row) grid {
-	slots, longest, room := mostSlots(row), max(s.longestLabel(row), 1), s.column-s.gap
-	g := grid{across: 1, font: 15, height: 34}
-	if slots > 1 {
-		if row.Result || !row.Input {
-			longest = max(longest, s.finalLabels)
-		}
-		g.font, g.height = 14, 26
-		g.across = min(max(int(room/(float64(longest)*12*characterWidth+8)), 1), slots)
+// arrange puts a row's slots in one line if they fit, and else one under another, so
+// that the ranks' cells form a matrix. It goes by the labels at the end too, so that
+// slots keep their places as expressions grow.
+func (s *Scene) arrange(row table.Row, room float64) grid {
+	slots := mostSlots(row)
+	least := float64(max(s.longestLabel(row), s.longest, 1))*12*characterWidth + 8
+	if s.form == chunks {
+		least = 13 * float64(s.table.Ranks)
+	}
+	g := grid{across: min(max(int((room+slotGap)/(least+slotGap)), 1), slots), font: 15, height: 34}
+	matrix := s.form == chunks && !s.staged() || strings.HasPrefix(s.table.Call.Collective, "alltoall")
+	if (g.across < slots && s.form != segments || matrix) && slots <= mostStacked {
+		g.across = 1
 	}
 	g.down = (slots + g.across - 1) / g.across
 	g.across = (slots + g.down - 1) / g.down
-	if g.down > 4 {
-		g.font, g.height = 12, max(tallestCell/float64(g.down)-slotGap, 16)
-		g.height = min(g.height, 22)
-	}
 	g.width = (room+slotGap)/float64(g.across) - slotGap
+	if slots > 1 || s.form == chunks {
+		g.font, g.height = 14, 26
+	}
+	if g.down > 1 {
+		g.font, g.height = 13, min(max(tallestCell/float64(g.down)-slotGap, 14), 22)
+		g.font = min(g.font, g.height-3)
+	}
 	for _, cell := range row.Cells {
 		for _, slot := range cell.Slots {
-			if lines, font := g.fit(s.table.Label(slot, s.numbers)); len(lines) > 1 {
+			if s.form == chunks && (slot.Value == nil || s.ranksIn(slot.Value) != nil) {
+				continue
+			}
+			if lines, font := fit(s.label(slot), g.width, g.font); len(lines) > 1 {
 				g.height = max(g.height, float64(len(lines))*font*lineHeight+8)
 			}
 		}
@@ -70,100 +82,83 @@ func (s *Scene) arrange(row table.Row) grid {
 	return g
 }
 
-// drawRow draws a row with its top at y, and returns its height.
-func (s *Scene) drawRow(d *svg.Drawing, row table.Row, y float64) (height float64) {
-	if !s.inWords {
-		height = s.drawColours(d, row, y)
-	} else {
-		g := s.arrange(row)
-		height = float64(g.down)*(g.height+slotGap) - slotGap
-		for rank, cell := range row.Cells {
-			if len(cell.Slots) == 0 && row.Result && s.table.Call.Collective == "exscan" {
-				cell.Slots = make([]table.Slot, mostSlots(row)) // rank 0 has the buffer, and never a result
-			}
-			s.drawCell(d, cell, g, row.Name, rank, y)
-		}
-	}
-	squeezed := ""
-	if float64(len(row.Name))*6.6 > s.margin-2 {
-		squeezed = svg.Number(s.margin - 3)
-	}
-	d.Text("text", row.Name, "class", "row-name", "x", 0, "y", y+min(height/2, 17), "textLength", squeezed, "lengthAdjust", "spacingAndGlyphs")
-	return height
+// placed is a slot with its place in the table and in a picture.
+type placed struct {
+	table.Slot
+	Spot
+	box
+	font    float64
+	tabStop bool
 }
 
-func (s *Scene) drawCell(d *svg.Drawing, cell table.Cell, g grid, row string, rank int, top float64) {
-	left := s.centre(rank) - (s.column-s.gap)/2
-	d.Group("g", func() {
-		for i, slot := range cell.Slots {
-			x, y := left+float64(i%g.across)*(g.width+slotGap), top+float64(i/g.across)*(g.height+slotGap)
-			s.drawSlot(d, slot, i, g, x, y, fmt.Sprintf("%s of rank %d", row, rank))
-		}
-	}, "class", "cell", "data-rank", rank, "data-row", row)
+// place lays out one rank's cell of a row, from its top left corner.
+func (s *Scene) place(row table.Row, g grid, rank, step int, corner point) (cell []placed) {
+	slots := row.Cells[rank].Slots
+	if len(slots) == 0 && row.Result && s.table.Call.Collective == "exscan" {
+		slots = make([]table.Slot, mostSlots(row)) // rank 0 has the buffer, and never a result
+	}
+	for i, slot := range slots {
+		tabStop := i == 0 || len(slots)*s.table.Ranks <= mostTabStops
+		cell = append(cell, placed{slot, Spot{rank, step, row.Name, i}, g.boxOf(i, corner), g.font, tabStop})
+	}
+	return cell
 }
 
-func (s *Scene) drawSlot(d *svg.Drawing, slot table.Slot, index int, g grid, x, y float64, owner string) {
-	label := s.table.Label(slot, s.numbers)
-	box := func(attributes ...any) {
-		d.Shape("rect", append([]any{"x", x, "y", y, "width", g.width, "height", g.height, "rx", min(6, g.height/5)}, attributes...)...)
-	}
-	lines, font := g.fit(label)
-	words := func() { s.drawLabel(d, lines, x+g.width/2, y+g.height/2, font) }
-	if slot.Value == nil {
-		d.Group("g", func() { box("class", "box"); words() }, "class", "slot empty")
+func (s *Scene) drawCell(d *svg.Drawing, cell []placed) {
+	if len(cell) == 0 {
 		return
 	}
-	// Data that only moves is a coloured block; data that is combined is an expression.
-	block := s.table.Call.Op == ""
-	class, tabStop := "slot", -1
-	if slot.Changed {
-		class += " changed"
-	}
-	if slot.Changed && block {
-		class += " solid"
-	}
-	if g.across*g.down*s.table.Ranks <= mostTabStops || index == 0 {
-		tabStop = 0
-	}
 	d.Group("g", func() {
-		box("class", "box")
-		d.Group("g", func() {
-			switch {
-			case block && slot.Changed:
-				box("fill", s.colourOf(slot.Value))
-			case block:
-				box("fill", s.colourOf(slot.Value), "fill-opacity", 0.1)
-			case slot.Changed:
-				box("class", "glow")
-			}
-			words()
-		}, "class", map[bool]string{true: "content lands", false: "content"}[slot.Changed])
-	}, "class", class, "data-slot", index, "role", "button", "tabindex", tabStop, "aria-label", owner+": "+label.String())
+		for _, slot := range cell {
+			s.drawSlot(d, slot)
+		}
+	}, "class", "cell", "data-rank", cell[0].Rank, "data-row", cell[0].Row)
+	for _, slot := range cell {
+		if marked(s.look.Flagged, slot.Spot) {
+			drawFlag(d, slot.box)
+		}
+	}
 }
 
-// drawColours draws a row of a run with too many ranks for words. A slot has the
-// colour of its inputs, and is the stronger the more of them it combines.
-func (s *Scene) drawColours(d *svg.Drawing, row table.Row, y float64) float64 {
-	slots := mostSlots(row)
-	height := min(max(6*float64(slots), 28), 128)
-	d.Shape("rect", "class", "box", "x", s.margin, "y", y, "width", s.Width-s.margin, "height", height)
-	for rank, cell := range row.Cells {
+func (s *Scene) drawSlot(d *svg.Drawing, p placed) {
+	if hidden := s.Hides(p.Spot); hidden || p.Value == nil {
 		d.Group("g", func() {
-			for i, slot := range cell.Slots {
-				if slot.Value == nil {
-					continue
-				}
-				class, strength, each := "content", 1.0, height/float64(len(cell.Slots))
-				if slot.Changed {
-					class = "content changed lands"
-				}
-				if s.table.Call.Op != "" {
-					strength = 0.25 + 0.75*min(float64(slot.Value.Terms)/float64(s.table.Ranks), 1)
-				}
-				d.Shape("rect", "class", class, "x", s.centre(rank)-(s.column-s.gap)/2, "y", y+float64(i)*each, "width", s.column-s.gap, "height", each,
-					"fill", s.colourOf(slot.Value), "fill-opacity", strength, "data-slot", i)
+			p.draw(d, p.radius(), "class", "box")
+			text, class := table.Nothing, "empty"
+			if hidden {
+				text, class = "?", "asked"
 			}
-		}, "class", "cell", "data-rank", rank, "data-row", row.Name)
+			d.Text("text", text, "class", "label "+class, "x", p.centre()[0], "y", p.centre()[1], "font-size", p.font)
+		}, "class", "slot empty"+when(hidden, " hidden"))
+		return
 	}
-	return height
+	attributes := []any{"class", "slot" + when(p.Changed, " changed")}
+	if s.file == nil {
+		tabIndex := "-1"
+		if p.tabStop {
+			tabIndex = "0"
+		}
+		attributes = append(attributes, "data-slot", p.Index, "role", "button", "tabindex", tabIndex,
+			"aria-label", fmt.Sprintf("%s of rank %d: %s%s", p.Row, p.Rank, s.label(p.Slot), when(p.Changed, ", new")))
+	}
+	d.Group("g", func() {
+		p.draw(d, p.radius(), "class", "box")
+		d.Group("g", func() {
+			if p.Changed && s.form == expressions {
+				p.draw(d, p.radius(), "class", "glow")
+			}
+			s.drawValue(d, p.Slot, p.box, p.font)
+			if p.Changed && s.form != expressions {
+				p.draw(d, p.radius(), "class", "fresh")
+			}
+		}, "class", "content"+when(p.Changed, " lands"))
+	}, attributes...)
 }
+
+// drawLoose draws a slot's value apart from its cell.
+func (s *Scene) drawLoose(d *svg.Drawing, slot table.Slot, b box, font float64) {
+	b.draw(d, b.radius(), "class", "box")
+	s.drawValue(d, slot, b, font)
+}
+
+func (s *Scene) staged() bool { return false }

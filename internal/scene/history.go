@@ -45,6 +45,20 @@ func (s *Scene) History(v *replay.Value, width float64) string {
 	return d.String()
 }
 
+// Unfolded returns the whole expression of a value that its slot can't spell out, or "".
+func (s *Scene) Unfolded(v *replay.Value) string {
+	const mostTerms, font = 1024, 14.0
+	if v.Terms <= table.MostTermsShown && (s.form != chunks || !v.Combined()) {
+		return ""
+	}
+	lines := wrap(s.table.Expression(v, mostTerms), int((s.width-16)/(font*characterWidth)))
+	return s.root(func(d *svg.Drawing) float64 {
+		height := float64(len(lines))*font*lineHeight + 4
+		s.drawLabel(d, lines, point{s.width / 2, height / 2}, font)
+		return height
+	})
+}
+
 // unfold opens the largest subtrees until there are at most so many leaves.
 func (n *node) unfold(most int) []*node {
 	leaves := []*node{n}
@@ -80,7 +94,7 @@ func (s *Scene) drawNode(d *svg.Drawing, n *node, floor, width float64) {
 		s.drawNode(d, child, floor, width)
 	}
 	d.Shape("circle", "class", "operator", "cx", n.x, "cy", y, "r", 11)
-	s.drawLabel(d, []table.Label{{{Text: s.table.Symbol(), Rank: table.Plain}}}, n.x, y, 14)
+	s.drawLabel(d, []table.Label{plain(s.table.Symbol())}, point{n.x, y}, 14)
 	d.Text("text", fmt.Sprintf("rank %d, step %d", n.value.Rank, n.value.Step), "class", "made-at", "x", min(max(n.x, 40), width-40), "y", y-20)
 }
 
@@ -88,16 +102,16 @@ func (s *Scene) drawLeaf(d *svg.Drawing, n *node, y float64) {
 	label := s.table.Expression(n.value, 1)
 	font := min(13, (leafWidth-6)/(float64(length(label))*characterWidth))
 	width := max(26, float64(length(label))*font*characterWidth+6)
-	attributes := []any{"class", "leaf solid"}
-	colour := s.colourOf(n.value)
+	var attributes []any
+	c := s.colourOf(n.value)
 	if n.value.Combined() {
-		colour = neutral
+		c = neutral
 		attributes = append(attributes, "data-path", n.path, "role", "button", "tabindex", 0, "aria-label", "Open "+label.String())
 	}
 	d.Group("g", func() {
-		d.Shape("rect", "x", n.x-width/2, "y", y-13, "width", width, "height", 26, "rx", 13, "fill", colour)
-		s.drawLabel(d, []table.Label{label}, n.x, y, font)
-	}, attributes...)
+		d.Shape("rect", "x", n.x-width/2, "y", y-13, "width", width, "height", 26, "rx", 13, "fill", c.fill)
+		s.drawLabel(d, []table.Label{label}, point{n.x, y}, font)
+	}, append(attributes, "class", "leaf "+c.lettering())...)
 }
 
 // journey draws the ranks that an input passed through.
@@ -135,9 +149,10 @@ func (s *Scene) drawHop(d *svg.Drawing, hop *replay.Value, x float64) {
 	if hop.Event == nil {
 		when = "input"
 	}
+	c := s.colourOfRank(hop.Rank)
 	d.Group("g", func() {
-		d.Shape("circle", "cx", x, "cy", 18, "r", 14, "fill", s.colour(hop.Rank))
-		s.drawLabel(d, []table.Label{{{Text: fmt.Sprint(hop.Rank), Rank: table.Plain}}}, x, 18, 12)
-	}, "class", "leaf solid")
+		d.Shape("circle", "cx", x, "cy", 18, "r", 14, "fill", c.fill)
+		s.drawLabel(d, []table.Label{plain(number(hop.Rank))}, point{x, 18}, 12)
+	}, "class", "leaf "+c.lettering())
 	d.Text("text", when, "class", "tick", "x", x, "y", 44)
 }

@@ -1,6 +1,9 @@
 package scene
 
 import (
+	"cmp"
+	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/ranklab/ranklab/internal/svg"
@@ -11,6 +14,7 @@ import (
 const (
 	characterWidth = 0.605
 	lineHeight     = 1.25
+	smallestFont   = 10.5
 )
 
 func length(label table.Label) (characters int) {
@@ -48,18 +52,46 @@ func wrap(label table.Label, most int) []table.Label {
 	return append([]table.Label{label[:best+1]}, wrap(label[best+1:], most)...)
 }
 
+// fit returns a label as lines that fit a width, and their font size.
+func fit(label table.Label, width, largest float64) ([]table.Label, float64) {
+	font := min(max((width-8)/(float64(length(label))*characterWidth), smallestFont), largest)
+	return wrap(label, max(int((width-2)/(font*characterWidth)), 1)), font
+}
+
+func plain(text string) table.Label { return table.Label{{Text: text, Rank: table.Plain}} }
+
+func number(n int) string { return strconv.Itoa(n) }
+
 // drawLabel centres lines of text on a point.
-func (s *Scene) drawLabel(d *svg.Drawing, lines []table.Label, x, y, size float64) {
-	y -= float64(len(lines)-1) * size * lineHeight / 2
+func (s *Scene) drawLabel(d *svg.Drawing, lines []table.Label, at point, size float64) {
+	y := at[1] - float64(len(lines)-1)*size*lineHeight/2
 	for i, line := range lines {
 		d.Group("text", func() {
 			for _, token := range line {
-				colour := ""
-				if token.Rank != table.Plain {
-					colour = s.colour(token.Rank)
+				ink := ""
+				if c := s.colourOfRank(token.Rank); token.Rank != table.Plain {
+					ink = s.paint(cmp.Or(when(s.form != dealt, c.ink), "ink"))
 				}
-				d.Text("tspan", token.Text, "fill", colour)
+				d.Text("tspan", token.Text, "fill", ink)
 			}
-		}, "class", "label", "x", x, "y", y+float64(i)*size*lineHeight, "font-size", size)
+		}, "class", "label", "x", at[0], "y", y+float64(i)*size*lineHeight, "font-size", size)
 	}
+}
+
+// proseWidth estimates the width of text in the page's own font, erring on the wide side.
+func proseWidth(text string, size float64) float64 {
+	return float64(utf8.RuneCountInString(text)) * size * 0.55
+}
+
+// drawProse draws text from a corner, in lines of at most a width, and returns its height.
+func drawProse(d *svg.Drawing, text string, corner point, width, size float64, class string) (height float64) {
+	for words := strings.Fields(text); len(words) > 0; height += size * 1.4 {
+		n := 1
+		for n < len(words) && proseWidth(strings.Join(words[:n+1], " "), size) <= width {
+			n++
+		}
+		d.Text("text", strings.Join(words[:n], " "), "class", class, "x", corner[0], "y", corner[1]+height+size*0.7, "font-size", size)
+		words = words[n:]
+	}
+	return height
 }

@@ -1,15 +1,13 @@
-// Package scene lays a step table out as SVG: a column for each rank, and a frame
-// for each step, with its messages above the buffers as they leave them. The page
-// animates these frames, and the command line writes them to a file.
+// Package scene draws a run as SVG, in four views. A view is a backdrop, which stays,
+// and a frame for each step. The page animates the frames, and File writes them out.
 package scene
 
 import (
 	_ "embed"
-	"fmt"
-	"strconv"
 
 	"github.com/ranklab/ranklab/internal/svg"
 	"github.com/ranklab/ranklab/internal/table"
+	"github.com/ranklab/ranklab/internal/timeline"
 )
 
 // Stylesheet gives the classes of a scene their looks.
@@ -22,176 +20,140 @@ var Stylesheet string
 //go:embed themes.css
 var Themes string
 
-const (
-	mostRanksInWords = 16 // past this, cells are colours
-	leastColumn      = 40.0
-	widestColumn     = 260.0
-	narrowScreen     = 560.0
-	groupGap         = 28.0
-	headerHeight     = 36.0
+// The names that a Look may hold.
+var (
+	Views      = []string{"steps", "topology", "timeline", "traffic"}
+	Shapes     = []string{"colours", "expressions", "ring", "tree", "butterfly", "hypercube"}
+	ThemeNames = []string{"light", "dark", "projector"}
 )
 
-// Scene is a table laid out for one width.
-type Scene struct {
-	table   *table.Table
-	numbers bool
+const (
+	mostRanksInWords = 16 // past this, the views zoom out
+	narrowScreen     = 560.0
+)
 
-	Width       float64 // more than was asked for, if the ranks need it
-	margin      float64 // on the left, for names
-	column, gap float64
-	narrow      bool
-	inWords     bool
-	firstGroup  int // its size on an intercommunicator, else 0
-	finalLabels int // the longest label at the end, in characters
+// Run is what there is to draw.
+type Run struct {
+	Table    *table.Table
+	Goal     string // what the collective is for
+	Times    *timeline.Timeline
+	Measured *timeline.Timeline // if Times are those of a model of the run
+	Slow     int                // a rank that the model slows down, or -1
 }
 
-// New lays out t for a width in pixels, showing numbers or symbols.
-func New(t *table.Table, width float64, numbers bool) *Scene {
-	s := &Scene{table: t, numbers: numbers, narrow: width < narrowScreen, inWords: t.Ranks <= mostRanksInWords, margin: 64}
-	if s.narrow {
-		s.margin = 44
+// Look is how a run is to be drawn.
+type Look struct {
+	Width    float64 `json:"width"`
+	Height   float64 `json:"height"`
+	View     string  `json:"view"`
+	Shape    string  `json:"shape"` // one of the view's variants, or else the one that suits the run
+	Numbers  bool    `json:"numbers"`
+	Measured bool    `json:"measured"`
+	Span     float64 `json:"span"` // the least that the timeline's axis covers, in seconds
+	Hidden   []Mark  `json:"hidden"`
+	Flagged  []Mark  `json:"flagged"`
+	Waits    []Wait  `json:"waits"`
+	Theme    string  `json:"theme"` // of a file; a page has its own
+}
+
+// Variant is another way to draw a view.
+type Variant struct {
+	Label string         `json:"label"`
+	Look  map[string]any `json:"look"` // what to change for it
+	On    bool           `json:"on"`
+}
+
+// view is one way to look at a run. Its drawing methods return the height they took.
+type view interface {
+	backdrop(d *svg.Drawing, rank int) float64
+	frame(d *svg.Drawing, rank, step int) float64
+	remark(step int) string
+	key() []keyItem
+	variants() []Variant
+}
+
+// nobody is the chosen rank where none is.
+const nobody = -1
+
+// Scene is a run laid out in one look.
+type Scene struct {
+	run   Run
+	table *table.Table
+	look  Look
+	view  view
+	file  *file // nil on a page
+
+	width   float64 // that of the look, unless the ranks need more or less
+	narrow  bool
+	inWords bool
+	form    form
+	chunked bool // it reduces its inputs in several pieces
+	longest int  // of the labels at the start and the end, in characters
+}
+
+// New lays out a run for a page.
+func New(run Run, look Look) *Scene { return newScene(run, look, nil) }
+
+func newScene(run Run, look Look, f *file) *Scene {
+	look.Height = max(look.Height, 240)
+	s := &Scene{run: run, table: run.Table, look: look, file: f, width: max(look.Width, 240), inWords: run.Table.Ranks <= mostRanksInWords}
+	s.narrow = s.width < narrowScreen
+	s.chooseForm()
+	switch look.View {
+	case "topology":
+		s.view = newTopology(s)
+	case "timeline":
+		s.view = newLanes(s)
+	case "traffic":
+		s.view = newTraffic(s)
+	default:
+		s.view = newSteps(s)
 	}
-	between := 0.0
-	if s.firstGroup = t.FirstGroup(); s.firstGroup > 0 {
-		between = groupGap
-	}
-	s.column = min((max(width, 200)-s.margin-between)/float64(t.Ranks), widestColumn)
-	severalSlots := false
-	if s.inWords {
-		s.column = max(s.column, leastColumn)
-		for _, row := range append(t.Rows(0), t.Rows(t.Steps())...) {
-			severalSlots = severalSlots || mostSlots(row) > 1
-			s.finalLabels = max(s.finalLabels, s.longestLabel(row))
-		}
-	}
-	s.gap = s.column / 12
-	if severalSlots {
-		s.gap = s.column / 7 // or one rank's slots would run into the next's
-	}
-	s.Width = s.margin + between + s.column*float64(t.Ranks)
 	return s
 }
 
-// centre is where a rank's lane runs.
-func (s *Scene) centre(rank int) float64 {
-	x := s.margin + (float64(rank)+0.5)*s.column
-	if s.firstGroup > 0 && rank >= s.firstGroup {
-		x += groupGap
-	}
-	return x
+// Backdrop returns what the view shows at every step.
+func (s *Scene) Backdrop(rank int) string {
+	return s.root(func(d *svg.Drawing) float64 { return s.view.backdrop(d, rank) })
 }
 
-// Header returns the row that names the ranks.
-func (s *Scene) Header() string {
-	var d svg.Drawing
-	d.Root(s.Width, s.headerHeight(), func() { s.drawHeader(&d) }, "class", "scene")
+// Frame returns the picture of one step. In Steps it goes under the frame before it,
+// and in the other views it lies over the backdrop.
+func (s *Scene) Frame(rank, step int) string {
+	return s.root(func(d *svg.Drawing) float64 { return s.view.frame(d, rank, step) }, "data-step", step)
+}
+
+// Key returns the picture that says what the view's marks mean.
+func (s *Scene) Key() string { return s.root(s.drawKey) }
+
+// Remark is what the view shows of a step that the step's sentence doesn't say.
+func (s *Scene) Remark(step int) string { return s.view.remark(step) }
+
+// Variants are the ways in which the view can draw this run, if there are several.
+func (s *Scene) Variants() []Variant {
+	if variants := s.view.variants(); len(variants) > 1 {
+		return variants
+	}
+	return nil
+}
+
+func (s *Scene) root(draw func(*svg.Drawing) float64, attributes ...any) string {
+	var content, d svg.Drawing
+	height := draw(&content)
+	d.Root(s.width, height, func() { d.Include(&content) }, append(attributes, "class", "scene")...)
 	return d.String()
 }
 
-func (s *Scene) headerHeight() float64 {
-	if s.firstGroup > 0 {
-		return headerHeight + 20
-	}
-	return headerHeight
-}
+// moves reports whether frames will be animated, and so need what shows only in motion.
+func (s *Scene) moves() bool { return s.file == nil || s.file.extent == Animated }
 
-func (s *Scene) drawHeader(d *svg.Drawing) {
-	y := s.headerHeight() - headerHeight/2
-	if s.firstGroup > 0 {
-		for i, ranks := range [][2]int{{0, s.firstGroup - 1}, {s.firstGroup, s.table.Ranks - 1}} {
-			left, right := s.centre(ranks[0])-s.column/2+s.gap/2, s.centre(ranks[1])+s.column/2-s.gap/2
-			d.Text("text", "group "+string(rune('A'+i)), "class", "tick", "x", (left+right)/2, "y", 8)
-			d.Shape("path", "d", fmt.Sprintf("M%s 23v-5H%sv5", svg.Number(left), svg.Number(right)), "fill", "none", "stroke", neutral)
-		}
-	}
-	tickEvery := 1
-	for float64(tickEvery)*s.column < 36 {
-		tickEvery *= 2
-	}
-	for rank := range s.table.Ranks {
-		if s.inWords {
-			s.drawRankPill(d, rank, y)
-			continue
-		}
-		d.Shape("rect", "x", s.centre(rank)-s.column/2, "y", y+6, "width", s.column, "height", 8, "fill", s.colour(rank), "data-rank", rank)
-		if rank%tickEvery == 0 {
-			d.Text("text", strconv.Itoa(rank), "class", "tick", "x", s.centre(rank), "y", y-5)
-		}
-	}
-}
+// singlesOut reports whether a frame's own step should stand out from the rest of the run.
+func (s *Scene) singlesOut() bool { return s.file == nil || s.file.extent != Whole }
 
-func (s *Scene) drawRankPill(d *svg.Drawing, rank int, y float64) {
-	name, width := fmt.Sprint("rank ", rank), min(72, s.column-6)
-	if rank == s.table.Call.Root {
-		name = fmt.Sprint("root ", rank)
+// when returns a class, or other text, only if a condition holds.
+func when(condition bool, text string) string {
+	if condition {
+		return text
 	}
-	spoken := name
-	if width < 54 {
-		name = strconv.Itoa(rank)
-		if rank == s.table.Call.Root {
-			name += "★"
-		}
-	}
-	d.Group("g", func() {
-		d.Shape("rect", "x", s.centre(rank)-width/2, "y", y-12, "width", width, "height", 24, "rx", 12, "fill", s.colour(rank))
-		d.Text("text", name, "x", s.centre(rank), "y", y)
-	}, "class", "rank", "data-rank", rank, "role", "button", "tabindex", 0, "aria-label", spoken)
-}
-
-// Frame returns the picture of one step.
-func (s *Scene) Frame(step int) string {
-	var d svg.Drawing
-	content, height := s.frame(step)
-	d.Root(s.Width, height, func() { d.Include(content) }, "class", "scene", "data-step", step)
-	return d.String()
-}
-
-func (s *Scene) frame(step int) (*svg.Drawing, float64) {
-	var body, d svg.Drawing
-	height := 6.0
-	if step > 0 {
-		height = s.drawMessages(&body, step)
-		body.Text("text", fmt.Sprint("Step ", step), "class", "step-name", "x", 0, "y", height/2)
-	}
-	for _, row := range s.table.Rows(step) {
-		tall := s.drawRow(&body, row, height)
-		height += tall + min(3+tall/16, 10) // stacked slots need a wider space to read as one row
-	}
-	if s.inWords {
-		for rank := range s.table.Ranks {
-			d.Shape("line", "class", "lane", "x1", s.centre(rank), "x2", s.centre(rank), "y1", 0, "y2", height)
-		}
-	}
-	d.Include(&body)
-	return &d, height
-}
-
-const mostFramesInAFile = 64
-
-// Document returns the whole diagram as a standalone SVG file.
-func (s *Scene) Document(title string) string {
-	const padding = 16
-	var body, d svg.Drawing
-	body.Text("text", title, "class", "step-name", "x", 0, "y", 8)
-	body.Group("g", func() { s.drawHeader(&body) }, "transform", svg.Move(0, 24))
-	y, steps := 24+s.headerHeight(), min(s.table.Steps(), mostFramesInAFile)
-	for step := 0; step <= steps; step++ {
-		content, height := s.frame(step)
-		body.Group("g", func() {
-			body.Text("title", s.table.Sentence(step))
-			body.Include(content)
-		}, "transform", svg.Move(0, y))
-		y += height
-	}
-	if steps < s.table.Steps() {
-		body.Text("text", fmt.Sprintf("… and %d more steps", s.table.Steps()-steps), "class", "step-name", "x", 0, "y", y+16)
-		y += 24
-	}
-	d.Root(s.Width+2*padding, y+2*padding, func() {
-		d.Text("title", title)
-		d.Text("style", Stylesheet)
-		d.Shape("rect", "width", "100%", "height", "100%", "fill", "#fafaf7")
-		d.Group("g", func() { d.Include(&body) }, "transform", svg.Move(padding, padding))
-	}, "class", "scene")
-	return d.String() + "\n"
+	return ""
 }

@@ -48,11 +48,14 @@ func (d *Drawing) String() string { return d.markup.String() }
 func (d *Drawing) open(tag string, attributes []any) {
 	d.markup.WriteString("<" + tag)
 	for i := 0; i < len(attributes); i += 2 {
-		value, isText := attributes[i+1].(string)
-		if number, ok := attributes[i+1].(float64); ok {
-			value = Number(number)
-		} else if !isText {
-			value = fmt.Sprint(attributes[i+1])
+		var value string
+		switch given := attributes[i+1].(type) {
+		case string:
+			value = given
+		case float64:
+			value = Number(given)
+		default:
+			value = fmt.Sprint(given)
 		}
 		if value != "" {
 			d.markup.WriteString(" " + attributes[i].(string) + `="`)
@@ -75,7 +78,45 @@ func printable(r rune) rune {
 }
 
 // Number writes a coordinate, to a hundredth of a pixel.
-func Number(n float64) string { return strconv.FormatFloat(math.Round(n*100)/100, 'f', -1, 64) }
+func Number(n float64) string { return string(appendNumber(nil, n)) }
+
+// appendNumber works in integers, several times as fast as formatting a float.
+func appendNumber(text []byte, n float64) []byte {
+	hundredths := int64(math.Round(n * 100))
+	if hundredths < 0 {
+		text, hundredths = append(text, '-'), -hundredths
+	}
+	text = strconv.AppendInt(text, hundredths/100, 10)
+	if hundredths%100 != 0 {
+		text = append(text, '.', byte('0'+hundredths/10%10))
+	}
+	if hundredths%10 != 0 {
+		text = append(text, byte('0'+hundredths%10))
+	}
+	return text
+}
+
+// Path is the d of a path element, in the making.
+type Path []byte
+
+// To returns the path with one more command.
+func (p Path) To(command byte, numbers ...float64) Path {
+	p = append(p, command)
+	for i, n := range numbers {
+		if i > 0 {
+			p = append(p, ' ')
+		}
+		p = appendNumber(p, n)
+	}
+	return p
+}
+
+// Rectangle returns the path with one more rectangle.
+func (p Path) Rectangle(x, y, width, height float64) Path {
+	return p.To('M', x, y).To('h', width).To('v', height).To('h', -width).To('z')
+}
+
+func (p Path) String() string { return string(p) }
 
 // Move is the transform that puts the origin at a point.
 func Move(x, y float64) string { return "translate(" + Number(x) + " " + Number(y) + ")" }

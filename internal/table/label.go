@@ -30,10 +30,10 @@ func (l Label) String() string {
 	return text.String()
 }
 
-const (
-	mostTermsShown   = 7
-	mostNumbersShown = 4
-)
+// MostTermsShown is the longest expression that a label doesn't fold.
+const MostTermsShown = 7
+
+const mostNumbersShown = 4
 
 // Nothing is the label of memory that holds nothing yet.
 const Nothing = "–"
@@ -61,7 +61,7 @@ func (t *Table) Label(slot Slot, numbers bool) Label {
 			return label
 		}
 	}
-	return t.Expression(slot.Value, mostTermsShown)
+	return t.Expression(slot.Value, MostTermsShown)
 }
 
 // Expression returns v in terms of the ranks' inputs, folded if it has more terms
@@ -86,10 +86,27 @@ func (t *Table) Expression(v *replay.Value, most int) (label Label) {
 	return label
 }
 
+// Piece is which piece of its input v is, or is made of. It is -1 if inputs aren't cut.
+func (t *Table) Piece(v *replay.Value) int {
+	if piece, numbered := t.slicing.pieceOf(v); numbered {
+		return piece
+	}
+	return -1
+}
+
+// Addressed reports whether the pieces of a rank's input are blocks, one for each rank.
+func (t *Table) Addressed(rank int) bool {
+	name := strings.TrimSuffix(t.Call.Collective, "v")
+	return (name == "alltoall" || name == "scatter") && t.FirstGroup() == 0 && t.slicing.cutsIntoBlocks(rank)
+}
+
+// subscript tells the pieces of an input apart: 2₁, or 2→1 for the block for rank 1.
 func (t *Table) subscript(v *replay.Value) string {
-	piece, numbered := t.slicing.pieceOf(v)
-	if !numbered || piece < 0 {
+	piece := t.Piece(v)
+	if piece < 0 {
 		return ""
+	} else if t.Addressed(v.First) {
+		return "→" + strconv.Itoa(piece)
 	}
 	return strings.Map(func(digit rune) rune { return '₀' + digit - '0' }, strconv.Itoa(piece))
 }

@@ -102,6 +102,20 @@ func (s *slicing) pieceOf(input *replay.Value) (int, bool) {
 	return after - 1, numbered
 }
 
+// cutsIntoBlocks reports whether a rank's input is cut into one block for each rank.
+func (s *slicing) cutsIntoBlocks(rank int) bool {
+	if _, uneven := s.blocks[rank]; uneven {
+		return true
+	}
+	cuts := s.inputCuts[rank]
+	for i, cut := range cuts {
+		if cut*s.table.Ranks != i*cuts[len(cuts)-1] {
+			return false
+		}
+	}
+	return len(cuts) > 0
+}
+
 // edges adds to set the ends of a stretch and of the input pieces within it.
 func (s *slicing) edges(set map[int]bool, stretch replay.Stretch) {
 	set[stretch.Lo], set[stretch.Hi] = true, true

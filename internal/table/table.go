@@ -27,8 +27,8 @@ type row struct {
 	buffers map[int][]int // by rank; a composite may use a name twice
 
 	input, result                     bool
-	firstFilled, lastWorked, lastRead int // steps
-	outlivesArrival                   bool
+	firstFilled, lastWorked, lastRead int  // steps
+	lasts                             bool // it does more than hold a message on its way
 }
 
 // Row is one kind of buffer after one step.
@@ -93,7 +93,9 @@ func (t *Table) findRows() {
 		for i, b := range log.Buffers {
 			if named[b.Name] == nil {
 				named[b.Name] = &row{name: b.Name, buffers: map[int][]int{}, firstFilled: t.Steps() + 1}
-				t.rows = append(t.rows, named[b.Name])
+				if b.Name != "" { // a script's values that have no name are not shown
+					t.rows = append(t.rows, named[b.Name])
+				}
 			}
 			rows[i] = named[b.Name]
 			rows[i].buffers[rank] = append(rows[i].buffers[rank], i)
@@ -109,7 +111,7 @@ func (t *Table) findRows() {
 
 // noteUses records when one rank fills and reads each of its buffers.
 func (t *Table) noteUses(rank int, rows []*row) {
-	events, arrivedAt := t.Trace.Ranks[rank].Events, make([]int, len(rows))
+	events, filledAt := t.Trace.Ranks[rank].Events, make([]int, len(rows))
 	for i := range events {
 		e := &events[i]
 		step := t.StepOf(e)
@@ -120,13 +122,13 @@ func (t *Table) noteUses(rank int, rows []*row) {
 				if e.Kind != trace.Send {
 					r.lastWorked = max(r.lastWorked, step)
 				}
-				r.outlivesArrival = r.outlivesArrival || e.Kind == trace.Send || arrivedAt[read.Buffer] != step
+				r.lasts = r.lasts || filledAt[read.Buffer] != t.StepShown(rank, e)
 			}
 		}
 		if e.Dst.Buffer >= 0 {
 			r := rows[e.Dst.Buffer]
-			r.firstFilled, r.lastWorked, arrivedAt[e.Dst.Buffer] = min(r.firstFilled, step), max(r.lastWorked, step), step
-			r.outlivesArrival = r.outlivesArrival || e.Kind != trace.Recv
+			r.firstFilled, r.lastWorked, filledAt[e.Dst.Buffer] = min(r.firstFilled, step), max(r.lastWorked, step), step
+			r.lasts = r.lasts || e.Kind.Reduces()
 		}
 	}
 }
@@ -143,7 +145,7 @@ func (r *row) order() int {
 }
 
 // shownAfter leaves out what tells a reader nothing: a buffer not yet begun, one
-// that is done with, and scratch where messages merely land.
+// that is done with, and scratch where messages are merely packed or land.
 func (r *row) shownAfter(step int) bool {
 	switch {
 	case step < r.firstFilled:
@@ -153,7 +155,7 @@ func (r *row) shownAfter(step int) bool {
 	case r.input:
 		return step < r.lastRead
 	default:
-		return r.outlivesArrival && (step < r.lastRead || step <= r.lastWorked)
+		return r.lasts && (step < r.lastRead || step <= r.lastWorked)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ranklab/ranklab/internal/player"
 	"github.com/ranklab/ranklab/internal/replay"
+	"github.com/ranklab/ranklab/internal/scene"
 	"github.com/ranklab/ranklab/internal/trace"
 )
 
@@ -106,7 +107,10 @@ func FuzzRead(f *testing.F) {
 		if err != nil {
 			return
 		}
-		summary, look := p.Summary(), player.Look{Width: 400, Numbers: len(file)%2 == 0}
+		summary, look := p.Summary(), scene.Look{Width: 400, Numbers: len(file)%2 == 0, View: scene.Views[len(file)/2%len(scene.Views)]}
+		if _, err := p.Backdrop(look, 0); err != nil {
+			t.Fatal(err)
+		}
 		for step := 0; step <= summary.Steps; step++ {
 			_, errFrame := p.Frame(look, 0, step)
 			_, errHistory := p.History(look, player.Place{Rank: summary.FirstRank, Step: step}, 300)

@@ -7,6 +7,8 @@ export const ARRIVED = 0.55;
 const LANDED = 0.72;
 
 const TURNS_PER_STEP = 1 / 24;
+/** How far along its edge of a hypercube a message comes to rest. */
+const DARTS_REACH = 0.7;
 
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -54,7 +56,7 @@ export class Motion {
     /** @param {string} name */
     const listed = (name) => all(`[data-${name}]`).map((element) => ({ element, points: parse(element.dataset[name]) }));
     this.#fading = all(".appears");
-    this.#landing = { arriving: all(".lands"), leaving: all(".merges") };
+    this.#landing = { arriving: all(".lands"), merging: all(".merges"), departing: all(".departs") };
     this.#flights = listed("flight");
     this.#sweeps = listed("sweep");
     this.#corners = listed("orbit");
@@ -86,7 +88,8 @@ export class Motion {
     this.#fades = fades;
     for (const element of this.#fading) element.style.opacity = String(drawn);
     for (const element of this.#landing.arriving) element.style.opacity = String(landed);
-    for (const element of this.#landing.leaving) element.style.opacity = String(Math.min(drawn, 1 - landed));
+    for (const element of this.#landing.merging) element.style.opacity = String(Math.min(drawn, 1 - landed));
+    for (const element of this.#landing.departing) element.style.opacity = String(1 - landed);
     for (const { element, points } of this.#flights) put(element, along(points, flown));
   }
 
@@ -100,8 +103,11 @@ export class Motion {
     this.#corners.forEach(({ element }, rank) => put(element, corners[rank]));
     for (const { element, points } of this.#edges) {
       const ends = points.map((pair) => pair.map((rank) => corners[rank].slice(0, 2)));
-      if (element instanceof SVGPathElement) element.setAttribute("d", ends.map((pair) => `M${pair[0]}L${along(pair, 0.66)}L${pair[1]}`).join(""));
-      else put(element, along(ends[0], flown));
+      if (element instanceof SVGPathElement) element.setAttribute("d", ends.map((pair) => `M${pair[0]}L${pair[1]}`).join(""));
+      else {
+        const [[x, y], [toX, toY]] = ends[0];
+        element.setAttribute("transform", `translate(${along(ends[0], flown * DARTS_REACH)}) rotate(${(Math.atan2(toY - y, toX - x) * 180) / Math.PI})`);
+      }
     }
   }
 }

@@ -72,7 +72,7 @@ export class Pictures {
    * @returns {Promise<string>}
    */
   file(extent, place, theme) {
-    return this.#ask("svg", place, { extent, look: { ...this.#look, width: 0, height: 0, theme } });
+    return this.#ask("svg", place, { extent, look: { ...this.#look, theme } });
   }
 
   /**

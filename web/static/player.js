@@ -5,6 +5,7 @@ import { Clock } from "./clock.js";
 import { byId } from "./dom.js";
 import { Panel } from "./panel.js";
 import { Pictures } from "./pictures.js";
+import { asPNG } from "./png.js";
 import { Stage } from "./stage.js";
 import { TransportBar } from "./transport.js";
 import { ViewBar, VIEWS } from "./views.js";
@@ -33,7 +34,7 @@ export class Player {
   #fail;
   #ended = new AbortController();
   /** @type {Look} */
-  #look = { ...UNMARKED, width: 0, height: 0, view: "steps", numbers: false, buffers: false, measured: false };
+  #look = { ...UNMARKED, width: 0, height: 0, view: "steps", numbers: false, measured: false };
   /** @type {Pictures | undefined} */
   #pictures;
   /** @type {Place} */
@@ -131,10 +132,10 @@ export class Player {
 
   /** @returns {PlayerState} */
   get state() {
-    const { view, shape, numbers, buffers, measured } = this.#look;
+    const { view, shape, numbers, measured } = this.#look;
     const { rank, row, slot, path } = this.#chosen;
     const { time, moving: playing, speed } = this.clock;
-    return { view, shape, time, playing, speed, rank, row, slot, path, numbers, buffers, measured };
+    return { view, shape, time, playing, speed, rank, row, slot, path, numbers, measured };
   }
 
   /**
@@ -146,8 +147,8 @@ export class Player {
     const sound = Object.entries({ time: given.step, ...given }).filter(
       ([key, value]) => typeof value === typeof now[/** @type {keyof PlayerState} */ (key)] && !Number.isNaN(value),
     );
-    const { view, shape, time, playing, speed, rank, row, slot, path, numbers, buffers, measured } = { ...now, ...Object.fromEntries(sound) };
-    this.setLook({ view: VIEWS.includes(view) ? view : now.view, shape, numbers, buffers, measured });
+    const { view, shape, time, playing, speed, rank, row, slot, path, numbers, measured } = { ...now, ...Object.fromEntries(sound) };
+    this.setLook({ view: VIEWS.includes(view) ? view : now.view, shape, numbers, measured });
     this.clock.speed = clamp(speed, 0.25, 4);
     const moved = time !== now.time || given.step !== undefined;
     if (given.playing ?? (playing && !moved)) {
@@ -165,6 +166,14 @@ export class Player {
   async svg(extent) {
     if (!this.#pictures) throw new Error("there is no run to draw");
     return this.#pictures.file(extent, { ...this.#chosen, step: this.#moment().step }, document.documentElement.dataset.theme);
+  }
+
+  /**
+   * Returns the same picture as a PNG.
+   * @param {"step" | "whole"} extent
+   */
+  async png(extent) {
+    return asPNG(await this.svg(extent));
   }
 
   /**

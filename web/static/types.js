@@ -15,7 +15,6 @@
  * @property {string} view
  * @property {string} shape
  * @property {boolean} numbers
- * @property {boolean} buffers
  * @property {boolean} measured
  * @property {Partial<Place>[]} hidden
  * @property {Partial<Place>[]} flagged
@@ -24,7 +23,7 @@
  */
 
 /**
- * @typedef {Pick<Look, "view" | "shape" | "numbers" | "buffers" | "measured"> & Omit<Place, "step">
+ * @typedef {Pick<Look, "view" | "shape" | "numbers" | "measured"> & Omit<Place, "step">
  *   & {time: number, playing: boolean, speed: number}} PlayerState
  */
 

@@ -60,11 +60,13 @@ func (m *Machine) pace(rank int) float64 {
 // The conversions in the next two forbid fused multiply-adds, which would give
 // different times, and so different schedules, on different processors.
 
-func (m *Machine) messageTime(from, to, bytes int) float64 {
+// MessageTime is how long a message takes once its links are free.
+func (m *Machine) MessageTime(from, to, bytes int) float64 {
 	return float64((m.Alpha + float64(m.Beta*float64(bytes))) * max(m.pace(from), m.pace(to)))
 }
 
-func (m *Machine) reductionTime(rank, bytes int) float64 {
+// ReductionTime is how long a rank takes to combine so many bytes, if it isn't stalled.
+func (m *Machine) ReductionTime(rank, bytes int) float64 {
 	return float64(m.Gamma * float64(bytes) * m.pace(rank))
 }
 

@@ -99,7 +99,7 @@ func (l *link) fire() {
 	w := l.world
 	m := heap.Pop(&l.ready).(*message)
 	to := &w.ranks[m.To]
-	l.free = max(w.now, to.inFree) + w.machine.messageTime(m.From, m.To, m.data.Len())
+	l.free = max(w.now, to.inFree) + w.machine.MessageTime(m.From, m.To, m.data.Len())
 	to.inFree = l.free
 	w.schedule(&m.event, l.free)
 	if len(l.ready) > 0 {

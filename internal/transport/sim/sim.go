@@ -113,6 +113,6 @@ func (w *world) complete(r *rank, t *transport.Transfer) {
 // reduce takes r's processor for a reduction, and returns when that ends.
 func (w *world) reduce(r *rank, bytes int) float64 {
 	number := r.ledger.Rank
-	r.processorFree = w.machine.finish(number, max(w.now, r.processorFree), w.machine.reductionTime(number, bytes))
+	r.processorFree = w.machine.finish(number, max(w.now, r.processorFree), w.machine.ReductionTime(number, bytes))
 	return r.processorFree
 }

@@ -1,0 +1,71 @@
+package player
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/ranklab/ranklab/internal/replay"
+	"github.com/ranklab/ranklab/internal/scenario"
+	"github.com/ranklab/ranklab/internal/scene"
+	"github.com/ranklab/ranklab/internal/table"
+	"github.com/ranklab/ranklab/internal/timeline"
+	"github.com/ranklab/ranklab/internal/trace"
+	"github.com/ranklab/ranklab/internal/transport/sim"
+)
+
+// timed returns a run with its times. Those of the relay say more about browsers than
+// about the algorithm, so such a run is shown in the simulator's times if it can be.
+func timed(t *table.Table) scene.Run {
+	run := scene.Run{Table: t, Goal: goal(t), Slow: -1}
+	var asked scenario.Scenario
+	var machine *sim.Machine
+	if json.Unmarshal(t.Trace.Scenario, &asked) == nil {
+		if plan, err := asked.Outline(); err == nil && plan.Ranks == t.Ranks {
+			machine = &plan.Machine
+		}
+	}
+	run.Times = timeline.New(t.Replay, machine)
+	if machine != nil && run.Times.OwnClocks() {
+		if model := simulate(asked, t.Trace); model != nil {
+			run.Times, run.Measured = timeline.New(model, machine), run.Times
+		}
+	}
+	if run.Times.Machine != nil && machine.SlowRank != nil {
+		run.Slow = *machine.SlowRank
+	}
+	return run
+}
+
+// simulate runs a trace's scenario again. It returns nil unless the same happens.
+func simulate(asked scenario.Scenario, recorded *trace.Trace) *replay.Replay {
+	plan, err := asked.Plan(scenario.BrowserLimits)
+	if err != nil || recorded.Failure != "" {
+		return nil
+	}
+	result, err := plan.Run(context.Background(), "sim", sim.New(plan.Ranks, plan.Machine))
+	if err != nil || result.Trace == nil || !slices.EqualFunc(result.Trace.Ranks, recorded.Ranks, sameEvents) {
+		return nil
+	}
+	model, _ := replay.New(result.Trace) // the same events have been replayed already
+	return model
+}
+
+func sameEvents(a, b trace.Rank) bool {
+	return slices.EqualFunc(a.Events, b.Events, func(a, b trace.Event) bool {
+		return a.Kind == b.Kind && a.Step == b.Step && a.Peer == b.Peer && a.Dst == b.Dst && a.Left == b.Left
+	})
+}
+
+// goal says what the collective is for.
+func goal(t *table.Table) string {
+	c, err := scenario.Find(t.Call.Collective)
+	switch {
+	case err != nil:
+		return ""
+	case t.FirstGroup() > 0 && !c.NoData:
+		return "Between two groups, a rank's result comes only from the other group's data."
+	default:
+		return c.About
+	}
+}

@@ -1,0 +1,107 @@
+package scene
+
+import (
+	"strings"
+
+	"github.com/ranklab/ranklab/internal/replay"
+	"github.com/ranklab/ranklab/internal/svg"
+	"github.com/ranklab/ranklab/internal/table"
+)
+
+// form is how a slot shows its value.
+type form int
+
+const (
+	expressions form = iota // in words, such as (0+1)+2
+	chunks                  // as a place for each rank, filled if the value includes its input
+	blocks                  // in the colour of the rank that it came from
+	dealt                   // in the colour of the rank that it is for
+	segments                // in a colour for each piece of the root's data
+)
+
+func (f form) combines() bool { return f == expressions || f == chunks }
+
+// chooseForm goes by what the run does to its data, so it suits any algorithm.
+func (s *Scene) chooseForm() {
+	t, cut := s.table, false
+	for _, step := range []int{0, t.Steps()} {
+		for _, row := range t.Rows(step) {
+			cut = cut || mostSlots(row) > 1
+			s.longest = max(s.longest, s.longestLabel(row))
+		}
+	}
+	name := t.Call.Collective
+	s.chunked = cut && t.Call.Op != "" && !t.Call.Fence() && !s.look.Numbers && t.Ranks > 1
+	switch {
+	case s.chunked && s.look.Shape != "expressions" && (s.look.Shape == "colours" || !strings.HasSuffix(name, "scan")):
+		s.form = chunks
+	case t.Call.Op != "":
+		s.form = expressions
+	case cut && name == "bcast":
+		s.form = segments
+	case cut && strings.HasPrefix(name, "scatter") && t.FirstGroup() == 0:
+		s.form = dealt
+	default:
+		s.form = blocks
+	}
+}
+
+func (s *Scene) label(slot table.Slot) table.Label { return s.table.Label(slot, s.look.Numbers) }
+
+// drawValue draws what a slot holds, in the scene's form.
+func (s *Scene) drawValue(d *svg.Drawing, slot table.Slot, b box, font float64) {
+	if s.form == chunks {
+		if holds := s.ranksIn(slot.Value); holds != nil {
+			s.drawChunk(d, holds, b)
+			return
+		}
+	}
+	lines, font := fit(s.label(slot), b.width, font)
+	if s.form.combines() {
+		s.drawLabel(d, lines, b.centre(), font)
+		return
+	}
+	c := s.colourOf(slot.Value)
+	b.draw(d, b.radius(), "fill", c.fill)
+	if float64(len(lines))*font > b.height+2 {
+		return
+	}
+	d.Group("g", func() { s.drawLabel(d, lines, b.centre(), font) }, "class", c.lettering())
+}
+
+func (b box) radius() float64 { return min(6, b.height/5) }
+
+// ranksIn returns whose inputs v includes. It is nil if that doesn't describe v: if an
+// input is there twice, or belongs elsewhere, or is no input at all.
+func (s *Scene) ranksIn(v *replay.Value) []bool {
+	if v.Terms > s.table.Ranks {
+		return nil
+	}
+	holds := make([]bool, s.table.Ranks)
+	for _, input := range v.Inputs() {
+		if input.First == replay.Garbage || holds[input.First] || input.Offset != v.Offset {
+			return nil
+		}
+		holds[input.First] = true
+	}
+	return holds
+}
+
+// drawChunk keeps a place for each rank, so that who is in shows without colour too.
+func (s *Scene) drawChunk(d *svg.Drawing, holds []bool, b box) {
+	inner := b.grown(-min(2, b.height/10))
+	each := inner.width / float64(len(holds))
+	gap := min(1.5, each/8)
+	for rank, held := range holds {
+		place := box{inner.x + float64(rank)*each + gap/2, inner.y, each - gap, inner.height}
+		if !held {
+			place.draw(d, min(3, each/4), "class", "vacant")
+			continue
+		}
+		c := s.colourOfRank(rank)
+		place.draw(d, min(3, each/4), "fill", c.fill)
+		if font := min(13, place.height-2, place.width/characterWidth/float64(len(number(len(holds)-1)))); font >= 8 {
+			d.Text("text", number(rank), "class", "digit "+c.lettering(), "x", place.centre()[0], "y", place.centre()[1], "font-size", font)
+		}
+	}
+}

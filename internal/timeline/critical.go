@@ -1,0 +1,45 @@
+package timeline
+
+import (
+	"slices"
+	"sort"
+)
+
+// CriticalPath returns the chain of activities that ends the run, each of which could
+// start only when the one before was over. A message is in it as Receiving.
+func (t *Timeline) CriticalPath() (path []Activity) {
+	everyone := make([]int, len(t.Lanes()))
+	for rank := range everyone {
+		everyone[rank] = len(everyone) - 1 - rank
+	}
+	for a, found := t.lastBefore(t.Seconds(), everyone...); found; a, found = t.lastBefore(a.Start, a.Peer, a.Rank) {
+		if a.Kind == Sending {
+			a.Kind, a.Rank, a.Peer = Receiving, a.Peer, a.Rank
+		}
+		path = append(path, a)
+	}
+	slices.Reverse(path)
+	return path
+}
+
+// lastBefore returns the activity of some ranks that was the last to end by a time,
+// and began before it. Of several, it prefers what brought data to an earlier rank.
+func (t *Timeline) lastBefore(time float64, ranks ...int) (last Activity, found bool) {
+	slack := t.slack()
+	for _, rank := range ranks {
+		lane := t.lanes[rank]
+		over := sort.Search(len(lane), func(i int) bool { return lane[i].End > time+slack })
+		for _, a := range slices.Backward(lane[:over]) {
+			if found && a.End < last.End-slack {
+				break
+			}
+			if a.Kind == Waiting || a.End-a.Start <= slack || a.Start >= time {
+				continue
+			}
+			if !found || a.End > last.End+slack || last.Kind == Sending && a.Kind != Sending {
+				last, found = a, true
+			}
+		}
+	}
+	return last, found
+}
