@@ -26,8 +26,8 @@ func TestWhatTheTableSays(t *testing.T) {
 		scenario, want string
 		numbers        bool
 	}{
-		"blocks are numbered":             {scenario: `{"collective":"alltoall","algorithm":"pairwise","ranks":2}`, want: "rbuf [0₀ | 1₀] [0₁ | 1₁]"},
-		"empty blocks keep their numbers": {scenario: `{"collective":"scatterv","ranks":3,"counts":[0,0,2]}`, want: "rbuf – – 0₂"},
+		"blocks are numbered":             {scenario: `{"collective":"alltoall","algorithm":"pairwise","ranks":2}`, want: "rbuf [0→0 | 1→0] [0→1 | 1→1]"},
+		"empty blocks keep their numbers": {scenario: `{"collective":"scatterv","ranks":3,"counts":[0,0,2]}`, want: "rbuf – – 0→2"},
 		"slots wait for their blocks":     {scenario: `{"collective":"allgather","algorithm":"ring","ranks":3}`, want: "step 1 rbuf [0 | – | 2] [0 | 1 | –] [– | 1 | 2]"},
 		"long expressions fold":           {scenario: `{"collective":"scan","algorithm":"linear","ranks":8}`, want: "(((((0+1)+2)+3)+4)+5)+6 0…7"},
 		"the operator has its sign":       {scenario: `{"collective":"scan","ranks":2,"op":"max"}`, want: "0⊕1"},

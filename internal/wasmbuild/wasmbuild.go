@@ -122,7 +122,11 @@ func compile(ctx context.Context, files map[string][]byte, source, folder, file 
 	if err := writeAll(work, files); err != nil {
 		return err
 	}
-	if _, err := goCommand(ctx, work, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", file, "./"+source); err != nil {
+	arguments := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", file}
+	if file == ModuleFile {
+		arguments = append(arguments, "-gcflags=all=-l") // every visitor downloads it, and inlining adds a tenth
+	}
+	if _, err := goCommand(ctx, work, append(arguments, "./"+source)...); err != nil {
 		return err
 	}
 	module, err := os.ReadFile(filepath.Join(work, file))
