@@ -9,6 +9,7 @@ import (
 
 	"github.com/ranklab/ranklab/internal/player"
 	"github.com/ranklab/ranklab/internal/scenario"
+	"github.com/ranklab/ranklab/internal/scene"
 	"github.com/ranklab/ranklab/internal/script"
 	"github.com/ranklab/ranklab/internal/trace"
 )
@@ -63,7 +64,7 @@ func expectPlayable(t *testing.T, p *Playback) *player.Player {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := opened.Frame(player.Look{Width: 800}, p.Rank, p.Step); err != nil {
+	if _, err := opened.Frame(scene.Look{Width: 800}, p.Rank, p.Step); err != nil {
 		t.Error(err)
 	}
 	return opened

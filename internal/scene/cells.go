@@ -132,16 +132,19 @@ func (s *Scene) drawSlot(d *svg.Drawing, p placed) {
 		}, "class", "slot empty"+when(hidden, " hidden"))
 		return
 	}
+	spoken := fmt.Sprintf("%s of rank %d: %s", p.Row, p.Rank, s.label(p.Slot))
 	attributes := []any{"class", "slot" + when(p.Changed, " changed")}
 	if s.file == nil {
 		tabIndex := "-1"
 		if p.tabStop {
 			tabIndex = "0"
 		}
-		attributes = append(attributes, "data-slot", p.Index, "role", "button", "tabindex", tabIndex,
-			"aria-label", fmt.Sprintf("%s of rank %d: %s%s", p.Row, p.Rank, s.label(p.Slot), when(p.Changed, ", new")))
+		attributes = append(attributes, "data-slot", p.Index, "role", "button", "tabindex", tabIndex, "aria-label", spoken+when(p.Changed, ", new"))
 	}
 	d.Group("g", func() {
+		if s.file != nil {
+			d.Text("title", spoken)
+		}
 		p.draw(d, p.radius(), "class", "box")
 		d.Group("g", func() {
 			if p.Changed && s.form == expressions {
