@@ -20,6 +20,7 @@ type Class struct {
 
 // OpenClassroom adds the classroom to a site that is not serving yet.
 func (s *Site) OpenClassroom(class Class) *classroom.Classroom {
+	class.Course = s.course
 	s.class, s.classroom = class, classroom.New(class.Options)
 	s.routes.Handle("/class/", s.classroom.Handler(s.teaches))
 	s.routes.HandleFunc("GET /teach", s.serveTeach)

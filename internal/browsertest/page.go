@@ -43,16 +43,28 @@ func findChromium(t *testing.T) string {
 func Open(t *testing.T, width, height int64) *Page {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(findChromium(t)), chromedp.DisableGPU,
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.Flag("no-proxy-server", true), chromedp.Flag("host-resolver-rules", "MAP "+laptop+" 127.0.0.1"))
 	browser, closeBrowser := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, closeTab := chromedp.NewContext(browser)
+	t.Cleanup(closeBrowser)
+	return openTab(browser, t, width, height)
+}
+
+// Stranger opens a window in p's browser that shares no cookie or storage with p.
+func (p *Page) Stranger(width, height int64) *Page {
+	p.t.Helper()
+	return openTab(p.ctx, p.t, width, height, chromedp.WithNewBrowserContext())
+}
+
+func openTab(browser context.Context, t *testing.T, width, height int64, options ...chromedp.ContextOption) *Page {
+	t.Helper()
+	ctx, closeTab := chromedp.NewContext(browser, options...)
 	p := &Page{t: t, ctx: ctx}
 	t.Cleanup(func() {
 		for _, complaint := range p.Complaints() {
 			t.Error("on the console:", complaint)
 		}
 		closeTab()
-		closeBrowser()
 	})
 	if err := chromedp.Do(ctx, chromedp.EmulateViewport(width, height)); err != nil {
 		t.Fatal(err)

@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/ranklab/ranklab/internal/classroom"
 	"github.com/ranklab/ranklab/internal/course"
 	"github.com/ranklab/ranklab/internal/wasmbuild"
 	"github.com/ranklab/ranklab/server"
@@ -35,11 +36,32 @@ type Site struct {
 // Serve serves the site, with WASM built from sources, until the test ends.
 func Serve(t *testing.T, sources fs.FS) *Site {
 	t.Helper()
+	return serve(t, sources, func(*server.Site) {})
+}
+
+// laptop is a name that the browser takes for loopback, but not for a secure origin.
+const laptop = "laptop.test"
+
+// ServeClass serves a site that admits a class, and returns its URL and the teacher's link.
+func ServeClass(t *testing.T, options classroom.Options) (url, teachersLink string) {
+	t.Helper()
+	var key string
+	options.Data, options.Addresses = t.TempDir(), func() []string { return []string{url} }
+	site := serve(t, Module, func(site *server.Site) {
+		key = site.OpenClassroom(server.Class{Guests: true, Options: options}).TeacherKey()
+	})
+	url = strings.Replace(site.URL, "127.0.0.1", laptop, 1)
+	return url, url + "/teach?key=" + key
+}
+
+func serve(t *testing.T, sources fs.FS, prepare func(*server.Site)) *Site {
+	t.Helper()
 	findChromium(t)
-	ranklab := server.New("", course.BuiltIn(), func() (wasmbuild.Program, error) { return wasmbuild.Build(context.Background(), sources, func() {}) })
+	ranklab := server.New(laptop, course.BuiltIn(), func() (wasmbuild.Program, error) { return wasmbuild.Build(context.Background(), sources, func() {}) })
 	if err := ranklab.Ready(t.Context()); err != nil {
 		t.Fatal(err)
 	}
+	prepare(ranklab)
 	site := new(Site)
 	web := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasPrefix(r.URL.Path, "/relay/seats/") {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -65,18 +64,22 @@ type material struct {
 	lastStage int
 	run       scenario.Scenario
 	account   string
-	look      json.RawMessage // the state that its player starts in
-	numbers   bool            // whether that shows numbers, not symbols
+	look      map[string]any // the state that its player starts in
+	numbers   bool           // whether that shows numbers, not symbols
 	trace     func() []byte
 	question  question.Question
 	revealed  int // the step up to which Predict plays the truth
 	script    *group.Script
+	exercise  *ExerciseView
 }
 
 func (c *Classroom) prepare(a Activity) *material {
-	m := &material{Activity: a}
+	m := &material{Activity: a, look: map[string]any{"view": "steps", "shape": "", "speed": 1}}
 	switch a.Kind {
 	case "":
+	case Exercise:
+		m.lastStage = 1
+		m.exercise, m.problem = c.findExercise(a.Exercise)
 	case Follow, Predict, Numbers, BeRank:
 		if m.problem = m.readScenario(); m.problem == nil {
 			m.problem = map[string]func() error{Follow: m.toFollow, Predict: m.toPredict, Numbers: m.toCombine, BeRank: m.toAct}[a.Kind]()
@@ -86,6 +89,8 @@ func (c *Classroom) prepare(a Activity) *material {
 	}
 	if m.problem != nil {
 		m.lastStage = 0
+	} else if m.exercise != nil {
+		m.Title = cmp.Or(m.Title, m.exercise.Title)
 	}
 	return m
 }
@@ -106,8 +111,8 @@ func (m *material) readScenario() error {
 	}
 	for _, key := range slices.Sorted(maps.Keys(query)) {
 		switch {
-		case key == "view":
-			m.look, _ = json.Marshal(map[string]string{key: query.Get(key)}) // it is plain data
+		case key == "view" || key == "shape":
+			m.look[key] = query.Get(key)
 		case key == "show":
 			m.numbers = query.Get(key) == "numbers"
 		case isAddress && !slices.ContainsFunc(scenario.Keys(), func(known scenario.Key) bool { return names.Fold(known.Name) == names.Fold(key) }):
@@ -178,6 +183,7 @@ func (m *material) toPredict() error {
 	m.numbers = m.numbers || m.Question.Numbers
 	spec := m.Question
 	spec.Numbers = m.numbers
+	m.look["rank"], m.look["row"], m.look["slot"] = spec.Rank, spec.Row, spec.Slot
 	if m.question, err = question.Of(steps, spec); err == nil && len(m.question.Choices) < 2 {
 		return errors.New("this run offers no wrong answer; use more ranks, or ask something else")
 	}
@@ -220,6 +226,5 @@ func (m *material) toAct() error {
 	if m.script.Ask(group.Asking{Steps: m.Steps, Peers: m.Decide != "values", Values: m.Decide != "peers"}) == 0 {
 		return errors.New("no rank has such a decision to make at those steps; choose other steps, or another kind of decision")
 	}
-	m.trace = fileOf(m.script.Table.Trace)
 	return nil
 }

@@ -149,13 +149,15 @@ func rightChoice(move group.Move) string {
 	return move.Choices[slices.IndexFunc(move.Choices, func(c group.Choice) bool { return c.Reason == "" })].Text
 }
 
-// restoreMoves makes each move whose right answer is stored.
+// restoreMoves makes each move whose right answer is stored, or all those of a finished run.
 func (r *room) restoreMoves(p *place) {
 	s := r.students[p.student]
 	for i, move := range p.Moves(p.rank) {
-		if s == nil {
-			return
-		} else if _, made := r.tried(s, i, rightChoice(move)); made {
+		made := r.run.Finished
+		if s != nil && !made {
+			_, made = r.tried(s, i, rightChoice(move))
+		}
+		if made {
 			p.Make(p.rank, i)
 		}
 	}

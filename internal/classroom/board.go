@@ -23,6 +23,7 @@ type Board struct {
 	Playback *Playback     `json:"playback,omitempty"`
 	Question *QuestionView `json:"question,omitempty"`
 	Run      *RunView      `json:"run,omitempty"`
+	Exercise *ExerciseView `json:"exercise,omitempty"`
 	Attempts []Attempt     `json:"attempts,omitempty"`
 }
 
@@ -84,7 +85,7 @@ func (r *room) board(addresses []string) Board {
 	m := r.material
 	b := Board{
 		Settings: r.Settings, Addresses: addresses[:max(len(addresses)-1, 1)], Reachable: len(addresses) > 1, Students: []StudentView{},
-		Account: m.account, LastStage: m.lastStage, Playback: r.playback(), Attempts: r.attempts(),
+		Account: m.account, LastStage: m.lastStage, Playback: r.playback(), Exercise: m.exercise, Attempts: r.attempts(),
 	}
 	b.Address = r.address(addresses)
 	if m.problem != nil {

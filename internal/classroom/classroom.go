@@ -19,6 +19,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/ranklab/ranklab/internal/classroom/store"
+	"github.com/ranklab/ranklab/internal/course"
 )
 
 // The limits of a server.
@@ -30,6 +31,7 @@ const (
 // Options set up a classroom.
 type Options struct {
 	Data      string          // the store's folder; empty for the user's own
+	Course    *course.Course  // for playlists and exercises
 	Addresses func() []string // the site as phones can reach it, best first; nil if they can't
 	Warn      func(error)     // told when the classroom turns off
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/ranklab/ranklab/internal/classroom/store"
@@ -91,6 +92,12 @@ func (r *room) change(next *roomRecord, command Command) (err error) {
 		next.Address = command.Text
 	case "playlist":
 		return r.setPlaylist(next, command.Playlist)
+	case "lesson":
+		more, err := r.lessonPlaylist(command.Text)
+		if err != nil {
+			return err
+		}
+		return r.setPlaylist(next, slices.Concat(r.Playlist, more))
 	default:
 		return fmt.Errorf("there is no command called %s", names.Quote(command.Do))
 	}
@@ -101,6 +108,7 @@ func (r *room) change(next *roomRecord, command Command) (err error) {
 func (r *room) goOn(next *roomRecord) error {
 	m := r.material
 	switch {
+	case r.simulating != 0: // a double click shouldn't skip the run
 	case m.Kind == Numbers && r.run != nil && r.run.released < r.run.steps():
 		r.run.release(r.run.steps())
 		r.turnTo(next, r.At, r.Stage)

@@ -49,13 +49,13 @@ func (r *room) setPlaylist(next *roomRecord, playlist []Activity) (err error) {
 }
 
 // firstPlaylist has one activity of each kind, so that a new room can be used at once.
-func (c *Classroom) firstPlaylist() []Activity {
+func firstPlaylist() []Activity {
 	const exscan = "collective=exscan&algorithm=recursive-doubling"
-	playlist := []Activity{
+	return []Activity{
 		{Kind: Numbers, Scenario: "collective=allreduce&algorithm=recursive-doubling&op=sum"},
 		{Kind: Follow, Scenario: "collective=allreduce&algorithm=recursive-doubling&ranks=4"},
 		{Kind: Predict, Scenario: exscan + "&ranks=5", Question: question.Spec{Ask: "cell", Rank: 3, Step: 2}},
 		{Kind: BeRank, Scenario: exscan},
+		{Kind: Exercise, Exercise: "scan/exscan"},
 	}
-	return playlist
 }

@@ -47,6 +47,7 @@ type runRecord struct {
 	Activity int      `json:"activity"`
 	Students []string `json:"students"` // by group, then rank; empty for a stand-in
 	Numbers  []string `json:"numbers,omitempty"`
+	Finished bool     `json:"finished,omitempty"` // so the moves that stand-ins made aren't asked again
 }
 
 type studentRecord struct {

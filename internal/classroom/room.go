@@ -27,11 +27,12 @@ type room struct {
 
 	mu sync.Mutex
 	roomRecord
-	students map[string]*student
-	reserved int
-	boards   map[*line]bool
-	material *material // of the present activity; made on the first visit
-	run      *run
+	students   map[string]*student
+	reserved   int
+	boards     map[*line]bool
+	material   *material // of the present activity; made on the first visit
+	run        *run
+	simulating int // the serial of a run that is about to begin, or 0
 }
 
 type student struct {
@@ -96,7 +97,7 @@ func (c *Classroom) listRooms(w http.ResponseWriter, _ *http.Request) error {
 		entries = append(entries, r.entry())
 	}
 	slices.SortFunc(entries, func(a, b RoomEntry) int { return b.Created.Compare(a.Created) })
-	return writeJSON(w, map[string]any{"rooms": entries})
+	return writeJSON(w, map[string]any{"rooms": entries, "lessons": c.lessonMenu()})
 }
 
 func (c *Classroom) makeRoom(w http.ResponseWriter, _ *http.Request) error {
@@ -106,7 +107,7 @@ func (c *Classroom) makeRoom(w http.ResponseWriter, _ *http.Request) error {
 	r, now := c.newRoom(strings.ToLower(rand.Text()[:16])), time.Now()
 	r.mu.Lock()
 	next := roomRecord{Key: newKey(), Settings: Settings{Name: now.Format("Class of 2 January"), Code: r.claimCode(), Created: now, Seats: MaxStudents, At: lobby}}
-	err := r.setPlaylist(&next, c.firstPlaylist())
+	err := r.setPlaylist(&next, firstPlaylist())
 	if err == nil {
 		err = r.commit(next)
 	}
@@ -163,8 +164,15 @@ func (r *room) stage() {
 	if r.run != nil && (!running || r.run.Serial != r.Run.Serial) {
 		r.endRun()
 	}
-	if running && r.run == nil {
-		r.material.problem = r.beginRun()
+	switch {
+	case !running:
+		r.simulating = 0
+	case r.run != nil:
+	case activity.Kind == BeRank:
+		r.material.problem = r.beginRun(r.material.script)
+	case r.simulating != r.Run.Serial:
+		r.simulating = r.Run.Serial
+		go r.simulateRun(r.material, r.Run)
 	}
 }
 

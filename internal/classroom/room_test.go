@@ -128,7 +128,7 @@ func TestAPlaylistIsCheckedAsItIsSaved(t *testing.T) {
 	}
 	s.next()
 	b := s.projector.await("the player", func(b classroom.Board) bool { return b.Playback != nil })
-	if len(b.Playlist) != 1 || b.Playlist[0].Title != "exscan · recursive doubling" || !b.Playback.Numbers || string(b.Playback.Show) != `{"view":"topology"}` {
+	if len(b.Playlist) != 1 || b.Playlist[0].Title != "exscan · recursive doubling" || !b.Playback.Numbers || !bytes.Contains(b.Playback.Show, []byte(`"view":"topology"`)) {
 		t.Errorf("%+v\n%+v", b.Playlist, b.Playback)
 	}
 }

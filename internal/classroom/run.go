@@ -98,19 +98,32 @@ func (m *material) classScenario(numbers []string) scenario.Scenario {
 	return s
 }
 
-// beginRun starts the recorded run from its first step, with the stored moves made.
-func (r *room) beginRun() error {
-	n := &run{runRecord: r.Run, script: r.material.script, trace: r.material.trace, of: map[string]*place{}, began: time.Now()}
-	if r.material.Kind == Numbers {
-		plan, err := r.material.classScenario(n.Numbers).Plan(limits)
-		if err != nil {
-			return err
-		}
-		if n.script, err = group.Simulate(plan); err != nil {
-			return err
-		}
-		n.trace = fileOf(n.script.Table.Trace)
+func (m *material) classScript(numbers []string) (*group.Script, error) {
+	plan, err := m.classScenario(numbers).Plan(limits)
+	if err != nil {
+		return nil, err
 	}
+	return group.Simulate(plan)
+}
+
+// simulateRun begins Our numbers once it has a script. A large class's takes too
+// long to make under the room's lock.
+func (r *room) simulateRun(m *material, record *runRecord) {
+	script, err := m.classScript(record.Numbers)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.simulating != record.Serial {
+		return
+	}
+	if r.simulating, r.material.problem = 0, err; err == nil {
+		r.material.problem = r.beginRun(script)
+	}
+	r.wakeAll()
+}
+
+// beginRun starts the recorded run from its first step, with the stored moves made.
+func (r *room) beginRun(script *group.Script) error {
+	n := &run{runRecord: r.Run, script: script, trace: fileOf(script.Table.Trace), of: map[string]*place{}, began: time.Now()}
 	if len(n.Students)%n.script.Plan.Ranks != 0 {
 		return errors.New("the stored run doesn't fit this activity; run it again")
 	}
@@ -179,8 +192,11 @@ func (r *room) supervise(running context.Context, n *run) {
 		r.mu.Lock()
 		if over = running.Err() != nil || n.finished(); !over {
 			r.sweep(n, time.Now())
-		} else {
-			r.wakeAll() // those who watch are told of the end
+		} else if running.Err() == nil {
+			next := r.roomRecord
+			next.Run = new(*next.Run)
+			next.Run.Finished = true
+			_ = r.commit(next) // a failure turns the classroom off, and says so
 		}
 		r.mu.Unlock()
 	}

@@ -38,7 +38,7 @@ func TestARankWaitsForTheRightMove(t *testing.T) {
 	bo.answer("0+1")
 	class[2].asked()
 	s.do(classroom.Command{Do: "move", Student: s.idOf("Cy")})
-	if got := class[2].finished(); got.Result != "60" || got.Formula != "(0+1)+2" || got.StandIn {
+	if got := class[2].finished(); got.Result != "60" || got.Formula != "(0+1)+2" || got.StandIn || !strings.HasPrefix(got.Latest, "The teacher chose") || bo.finished().Latest != "✓ `0+1` was right." {
 		t.Errorf("%+v", got)
 	}
 	var results []string

@@ -19,9 +19,11 @@ type SeatView struct {
 
 	Playback *Playback     `json:"playback,omitempty"`
 	Question *QuestionView `json:"question,omitempty"`
+	Exercise *ExerciseView `json:"exercise,omitempty"`
 	Answer   *string       `json:"answer,omitempty"` // its own, as stored
 	Verdict  string        `json:"verdict,omitempty"`
 	Rank     *RankView     `json:"rank,omitempty"`
+	Starting bool          `json:"starting,omitempty"` // the ranks are about to be dealt
 	Finished bool          `json:"finished,omitempty"` // the run is over, for one who watches it
 }
 
@@ -60,7 +62,8 @@ type RankView struct {
 	Ranks    int      `json:"ranks"`
 	Step     int      `json:"step"`
 	Steps    int      `json:"steps"`
-	Moved    int      `json:"moved"` // ranks of a small group that are past that step
+	Moved    int      `json:"moved"`            // ranks of a small group that are past that step
+	Latest   string   `json:"latest,omitempty"` // how its last move was made
 	WaitsFor string   `json:"waits_for,omitempty"`
 	StandIn  bool     `json:"stand_in,omitempty"`
 	Differs  bool     `json:"differs,omitempty"`
@@ -72,12 +75,12 @@ type RankView struct {
 
 func (r *room) seatView(s *student) SeatView {
 	m := r.material
-	view := SeatView{Code: r.Code, Name: s.Name, Turn: r.Turn}
+	view := SeatView{Code: r.Code, Name: s.Name, Turn: r.Turn, Starting: r.simulating != 0}
 	if m.problem != nil {
 		return view
 	}
 	view.Activity, view.Kind, view.Title, view.Stage = m.ID, m.Kind, r.activity().Title, r.Stage
-	view.Account = m.account
+	view.Account, view.Exercise = m.account, m.exercise
 	if answer, answered := s.answers[answerKey{activity: m.ID}]; answered {
 		if view.Answer = &answer.Value; m.Kind == Exercise {
 			view.Verdict = answer.Result
@@ -90,6 +93,7 @@ func (r *room) seatView(s *student) SeatView {
 		view.Playback = r.playback()
 	} else if p := r.placeOf(s); p != nil {
 		view.Rank, view.Question = r.rankView(p), r.dueMove(s, p)
+		view.Rank.Latest = r.latestMove(s, p)
 	} else if r.run != nil {
 		view.Finished = r.run.finished()
 	}
@@ -105,7 +109,8 @@ func (r *room) seatsMayWatch() bool {
 // playback returns nil at a stage that has no player.
 func (r *room) playback() *Playback {
 	m := r.material
-	p := &Playback{Trace: fmt.Sprint(m.ID), Numbers: m.numbers, Show: m.look}
+	p := &Playback{Trace: fmt.Sprint(m.ID), Numbers: m.numbers}
+	p.Show, _ = json.Marshal(m.look) // it is plain data
 	switch {
 	case m.problem != nil:
 		return nil
@@ -122,7 +127,7 @@ func (r *room) playback() *Playback {
 		p.Step = m.script.Table.Steps()
 	case m.Kind == Numbers && r.run != nil:
 		crossed := r.run.groups[0].Progress().Crossed
-		p = &Playback{Trace: fmt.Sprint(r.run.Serial), From: crossed, Step: crossed, Held: true, Numbers: true}
+		p.Trace, p.From, p.Step, p.Held, p.Numbers = fmt.Sprint(r.run.Serial), crossed, crossed, true, true
 	default:
 		return nil
 	}
@@ -157,6 +162,21 @@ func (r *room) dueMove(s *student, p *place) *QuestionView {
 		view.Choices = append(view.Choices, choice)
 	}
 	return view
+}
+
+func (r *room) latestMove(s *student, p *place) string {
+	next, _ := p.Due(p.rank)
+	if next == 0 {
+		return ""
+	}
+	choice := rightChoice(p.Moves(p.rank)[next-1])
+	switch answer, _ := r.tried(s, next-1, choice); answer.Result {
+	case right:
+		return "✓ `" + choice + "` was right."
+	case byTeacher:
+		return "The teacher chose `" + choice + "` for you."
+	}
+	return "A stand-in chose `" + choice + "` for you."
 }
 
 func (r *room) rankView(p *place) *RankView {

@@ -1,6 +1,7 @@
 // What the seat and the projector both draw with.
 
 import { asSentence, byId, make, setText } from "./dom.js";
+import { button as plainButton, withCode } from "./exercise-dom.js";
 
 /** @type {Record<string, string>} */
 export const KINDS = { follow: "Follow me", predict: "Predict", numbers: "Our numbers", rank: "Be the rank", exercise: "Exercise" };
@@ -40,7 +41,7 @@ export function fill(element, data, draw) {
  */
 export function quoting(tag, text) {
   const element = make(tag);
-  element.append(...text.split("`").map((part, i) => (i % 2 ? make("code", part) : part)));
+  element.append(...withCode(text));
   return element;
 }
 
@@ -58,7 +59,7 @@ export function showTask(html = "") {
  * @param {string} [label] for a screen reader, if the text isn't enough
  */
 export function button(text, act, label) {
-  return Object.assign(make("button", text), { type: "button", onclick: act }, label && { ariaLabel: label, title: label });
+  return Object.assign(plainButton(text, act), label && { ariaLabel: label, title: label });
 }
 
 /**

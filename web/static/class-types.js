@@ -7,7 +7,7 @@
 /** @typedef {{activity: number, value: string, run?: number, move?: number, verdict?: string}} Answer */
 /** @typedef {{view?: any, order?: {begin?: object}, receipt?: {ticket: number, refused?: string}, bye?: string}} Update */
 /** @typedef {{student?: string, name?: string, state: string, waits_for: number, step: number, stand_in?: boolean}} Place */
-/** @typedef {{name: string, title: string, exercises: {name: string, title: string}[]}} Lesson */
+/** @typedef {{name: string, title: string, exercises?: {name: string, title: string}[]}} Lesson */
 /** @typedef {(command: {do: string} & Record<string, unknown>) => Promise<boolean>} Command */
 
 /**
@@ -20,6 +20,7 @@
  * @property {number} step
  * @property {number} steps
  * @property {number} moved
+ * @property {string} [latest]
  * @property {string} [waits_for]
  * @property {boolean} [stand_in]
  * @property {boolean} [differs]
@@ -44,6 +45,7 @@
  * @property {string} [answer]
  * @property {string} [verdict]
  * @property {Rank} [rank]
+ * @property {boolean} [starting]
  * @property {boolean} [finished]
  */
 

@@ -3,12 +3,14 @@
 import { counted, fill, KINDS, quoting, showTask } from "./class-dom.js";
 import { Screen } from "./class-screen.js";
 import { byId, make, setText } from "./dom.js";
+import { SeatExercise } from "./seat-exercise.js";
 
 /** @import { Answer, Question, Rank, SeatView } from "./class-types.js" */
 /** @typedef {{heading: string, facts?: (string | undefined)[], result?: string, footing?: string}} Words */
 
 export class SeatPage {
   #screen;
+  #exercise;
   /** @type {SeatView | undefined} */
   #view;
   #sending = false;
@@ -21,6 +23,8 @@ export class SeatPage {
    */
   constructor(room, answer) {
     this.#screen = new Screen(`/class/rooms/${room}/seat/trace`);
+    this.#screen.warm(); // while students trickle in, and not all at once at the first Follow me
+    this.#exercise = new SeatExercise(room, answer);
     /** @param {() => string} value */
     const submitting = (value) => (/** @type {Event} */ event) => {
       event.preventDefault();
@@ -57,6 +61,8 @@ export class SeatPage {
     this.#showWords();
     this.#showQuestion(view);
     showTask(view.exercise?.task);
+    this.#exercise.show(view);
+    fill(byId("latest"), rank?.latest, (latest) => (latest ? [quoting("span", latest)] : []));
     fill(byId("diary"), rank?.diary ?? [], (entries) => entries.map((entry) => quoting("li", entry)));
     setText(byId("holder"), rank ? holderOf(rank) : "");
   }
@@ -115,7 +121,7 @@ function drawChoices({ choices }, open, answer) {
  * @param {SeatView} view
  * @returns {Words}
  */
-function wordsOf({ kind, stage, name, title, account, answer, verdict, question, playback, finished }) {
+function wordsOf({ kind, stage, name, title, account, answer, verdict, question, playback, starting, finished }) {
   const watching = finished ? "This run is over." : "This run began without you, so watch it on the screen.";
   switch (kind) {
     case "follow":
@@ -125,6 +131,7 @@ function wordsOf({ kind, stage, name, title, account, answer, verdict, question,
       if (stage === 1) return { heading: title, footing: "Answers are closed. See how the class voted." };
       return { heading: question?.choices.some((choice) => choice.right && choice.text === answer) ? "You were right" : answer ? "Not quite" : title };
     case "numbers":
+      if (starting) return { heading: title, facts: ["The run is starting…"] };
       if (stage > 0) return { heading: title, facts: [watching, `${answer ? `With \`${answer}\`` : "With a number"} you are in the next.`] };
       return { heading: title, facts: [account], footing: answer && `✓ Saved: ${answer}. Keep this page open.` };
     case "rank":

@@ -22,7 +22,7 @@ export class Playlist {
     this.#command = command;
     byId("open-playlist").onclick = () => this.#dialog.showModal();
     byId("clear-playlist").onclick = () => confirm("Remove every activity? Answers are kept.") && this.#save([]);
-    for (const { name, title, exercises } of lessons) {
+    for (const { name, title, exercises = [] } of lessons) {
       byId("lesson").append(new Option(title, name));
       this.#field("exercise").append(...exercises.map((exercise) => new Option(`${title}: ${exercise.title}`, exercise.name)));
     }

@@ -3,6 +3,7 @@
 import { counted, fill, KINDS, notify, quoting, showTask } from "./class-dom.js";
 import { Screen } from "./class-screen.js";
 import { byId, make, setText } from "./dom.js";
+import { Attempts } from "./teach-attempts.js";
 import { showGroups } from "./teach-groups.js";
 
 /** @import { Board, Choice, Command } from "./class-types.js" */
@@ -17,6 +18,7 @@ export class Projector {
   #path;
   #command;
   #screen;
+  #attempts;
   /** @type {Board | undefined} */
   #board;
   #inviting = false;
@@ -33,6 +35,7 @@ export class Projector {
     this.#screen = new Screen(`${path}/trace`);
     this.#screen.warm();
     this.#screen.player.onChange = (state) => this.#share(state);
+    this.#attempts = new Attempts(path);
     for (const id of ["back", "next", "again"]) byId(id).onclick = () => this.#turn(id);
     byId("move-all").onclick = () => command({ do: "move" });
     byId("invite").onclick = () => this.#invite(!this.#inviting);
@@ -93,8 +96,9 @@ export class Projector {
     for (const id of /** @type {const} */ (["prompt", "figure", "tally"])) fill(byId(id), words[id], (text) => (text ? [quoting("span", text)] : []));
     byId("side").hidden = !words.prompt && !words.figure && !words.tally;
     showTask(stage === 0 ? board.exercise?.task : "");
-    const bars = (board.question?.choices ?? []);
-    fill(byId("bars"), [bars, stage, board.answered], () => bars.map((bar) => drawBar(bar, board.answered, false)));
+    const bars = kind === "exercise" ? this.#attempts.show(board) : (board.question?.choices ?? []);
+    if (kind !== "exercise") this.#attempts.hide();
+    fill(byId("bars"), [bars, stage, board.answered], () => bars.map((bar, i) => drawBar(bar, board.answered, kind === "exercise" && stage > 0 && (() => this.#attempts.play(i)))));
     showGroups(stage === 1 ? (run?.places ?? []) : [], this.#command);
 
     // In Follow me the player leads the server, except when the clicker is pressed.
@@ -144,6 +148,7 @@ function wordsOf(kind, { stage, students, answered, account, question, run, play
       return { prompt: question?.prompt, tally: reason ?? `${answers} have answered`, next: ["Show the answers", "Play the truth"][stage] };
     }
     case "numbers": {
+      if (!run && stage > 0) return { tally: "The run is starting…", next: "Skip to the end" };
       if (!run) return { prompt: "Enter a whole number on your phone.", figure: answers, tally: "have entered one", next: "Run it on the phones" };
       const whose = /collective=(ex)?scan/i.test(playlist[at].scenario ?? "") ? "The last rank’s result" : "The result";
       const tally = `${run.relayed} of ${counted(run.messages, "message")} relayed between ${counted(run.ranks, "rank")}${standIns(run.stand_ins)}`;

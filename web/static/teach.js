@@ -83,7 +83,7 @@ async function teach(id, lessons) {
 }
 
 async function start() {
-  const { rooms, lessons = [] } = await listRooms();
+  const { rooms, lessons } = await listRooms();
   notify();
   const room = rooms.length === 0 && !query.has("rooms") ? await makeRoom() : rooms.find(({ id }) => id === query.get("room"));
   if (room) await teach(room.id, lessons);

@@ -160,6 +160,8 @@ func (b *bot) choose() *classroom.Answer {
 	view, q := b.view, b.view.Question
 	answer, question := &classroom.Answer{Activity: view.Activity}, ""
 	switch {
+	case b.class.over.Load() == dismissed:
+		return nil
 	case view.Kind == classroom.Numbers && view.Answer == nil:
 		answer.Value = fmt.Sprint(b.ownNumber())
 	case view.Kind == classroom.Predict && view.Answer == nil && view.Stage == 0:

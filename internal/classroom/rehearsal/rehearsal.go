@@ -66,12 +66,14 @@ type class struct {
 	fail    context.CancelCauseFunc
 
 	board   atomic.Pointer[classroom.Board]
-	over    atomic.Int64 // the last activity whose run has ended
+	over    atomic.Int64 // the last activity whose run has ended, or dismissed
 	answers atomic.Int64
 	kills   atomic.Int64
 	delays  []time.Duration
 	outcome Outcome
 }
+
+const dismissed = math.MaxInt64
 
 // Hold holds a rehearsal. An error means that it couldn't be held to its end.
 func Hold(ctx context.Context, plan Plan) (Outcome, error) {
@@ -112,7 +114,7 @@ func (c *class) sabotage(ctx context.Context) {
 	const answersEach = 10 // a bot gives more
 	for kill := range c.Kills {
 		due := int64((kill + 1) * c.Students * answersEach / (c.Kills + 1))
-		for c.answers.Load() < due && c.over.Load() < math.MaxInt64 {
+		for c.answers.Load() < due && c.over.Load() < dismissed {
 			if !pause(ctx, time.Millisecond) {
 				return
 			}
@@ -129,7 +131,8 @@ func (c *class) sabotage(ctx context.Context) {
 
 // tally counts the answers that a fresh server finds on the disk.
 func (c *class) tally(ctx context.Context) error {
-	c.over.Store(math.MaxInt64)
+	c.over.Store(dismissed)
+	c.awaitBots(ctx, func(b *bot) bool { return b.settled })
 	for c.kills.Load() < int64(c.Kills) && pause(ctx, retryEvery) {
 	}
 	o := &c.outcome

@@ -132,7 +132,6 @@ func (c *class) teach(ctx context.Context) error {
 		}
 		c.awaitBots(ctx, func(b *bot) bool { return b.settled && b.view.Turn == board.Turn })
 	}
-	c.awaitBots(ctx, func(b *bot) bool { return b.settled })
 	return nil
 }
 
@@ -174,7 +173,7 @@ func (c *class) check(ctx context.Context, s scene, activity int) {
 		if rank := b.view.Rank; rank != nil && rank.Done {
 			ranks[b], numbers[rank.Rank] = *rank, b.ownNumber()
 		}
-		return ranks[b].Done || b.view.Rank == nil
+		return ranks[b].Done || b.view.Rank == nil && !b.view.Starting
 	})
 	for _, rank := range ranks {
 		if o.Checked++; rank.Differs || rank.Result != s.result(rank.Rank, numbers) {

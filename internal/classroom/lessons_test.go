@@ -1,0 +1,58 @@
+package classroom_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/ranklab/ranklab/internal/classroom"
+	"github.com/ranklab/ranklab/internal/course"
+)
+
+func TestEveryLessonMakesAPlaylist(t *testing.T) {
+	t.Parallel()
+	s, lessons := newSchool(t, patient), course.BuiltIn().Lessons
+	if testing.Short() {
+		lessons = lessons[:2]
+	}
+	for _, lesson := range lessons {
+		s.do(classroom.Command{Do: "playlist"})
+		s.do(classroom.Command{Do: "lesson", Text: lesson.Name})
+		s.do(classroom.Command{Do: "name", Text: lesson.Name})
+		kinds := map[string]int{}
+		playlist := s.projector.await(lesson.Name, func(b classroom.Board) bool { return b.Name == lesson.Name }).Playlist
+		for _, a := range playlist {
+			kinds[a.Kind]++
+		}
+		if kinds[classroom.Exercise] != len(lesson.Exercises()) || lesson.Name == "scan" && (kinds[classroom.Follow] == 0 || playlist[0].Kind != classroom.Predict) {
+			t.Errorf("%s gives %v", lesson.Name, playlist)
+		}
+	}
+	s.refused(s.try(classroom.Command{Do: "lesson", Text: "scna"}), http.StatusBadRequest, `"scan"`)
+}
+
+func TestAttemptsAreCountedWithoutNamesAndSeatsGetNoSolution(t *testing.T) {
+	t.Parallel()
+	s := newSchool(t, patient, classroom.Activity{Kind: classroom.Exercise, Exercise: "scan/exscan"})
+	ada, eve := s.join("Ada", ""), s.join("Eve", "")
+	s.next()
+	id := ada.at(classroom.Exercise, 0).Activity
+	for _, attempt := range []struct {
+		text, verdict string
+		taken         bool
+	}{{"# first", "wrong", true}, {"# Ada's second", "deadlock", true}, {"# third", "A+", false}, {strings.Repeat("#", 64<<10+1), "passed", false}} {
+		if refused := ada.send(classroom.Answer{Activity: id, Value: attempt.text, Verdict: attempt.verdict}); (refused == "") != attempt.taken {
+			t.Errorf("%.20q: %q", attempt.text, refused)
+		}
+	}
+	s.next()
+	attempts := s.projector.await("the attempts", func(b classroom.Board) bool { return b.Stage == 1 }).Attempts
+	var text string
+	s.must(s.teacher.Ask(t.Context(), http.MethodGet, s.path+"/attempts/"+attempts[0].ID, nil, &text))
+	if len(attempts) != 1 || attempts[0].Verdict != "deadlock" || attempts[0].ID == s.idOf("Ada") || text != "# Ada's second" {
+		t.Errorf("%+v: %q", attempts, text)
+	}
+	if eve.at(classroom.Exercise, 1); !eve.wasTold(`"starter"`) || eve.wasTold(`"solution"`) || eve.wasTold("Ada") {
+		t.Errorf("Eve was told %s", eve.told)
+	}
+}

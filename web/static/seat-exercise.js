@@ -1,0 +1,44 @@
+// The exercise on a seat. It is graded on the phone, and each check is handed in.
+
+import { byId } from "./dom.js";
+import { ExerciseWidget } from "./exercise.js";
+import { withStorage } from "./theme.js";
+
+/** @import { Answer, SeatView } from "./class-types.js" */
+
+/** The server refuses so long an attempt with a reason, but would hang up on a far longer one. */
+const TOO_LONG = 64 * 1024 + 1;
+
+export class SeatExercise {
+  #room;
+  #answer;
+  #activity = 0;
+  /** @type {ExerciseWidget | undefined} */
+  #widget;
+
+  /**
+   * @param {string} room
+   * @param {(answer: Answer) => void} answer
+   */
+  constructor(room, answer) {
+    this.#room = room;
+    this.#answer = answer;
+  }
+
+  /** @param {SeatView} view */
+  show({ activity, exercise, answer, verdict }) {
+    if (activity === this.#activity) return;
+    this.#activity = activity;
+    this.#widget?.destroy();
+    byId("exercise").replaceChildren();
+    const draft = `ranklab-draft-${this.#room}-${activity}`;
+    this.#widget =
+      exercise &&
+      new ExerciseWidget(byId("exercise"), exercise.spec, {
+        answer: withStorage((storage) => storage.getItem(draft)) || answer,
+        passed: verdict === "passed",
+        onEdit: (text) => withStorage((storage) => storage.setItem(draft, text)),
+        onVerdict: ({ passed, reason }, text) => this.#answer({ activity, value: text.slice(0, TOO_LONG), verdict: passed ? "passed" : reason }),
+      });
+  }
+}
