@@ -160,7 +160,7 @@ func (x *exam) tryBothWays(c Case, always bool) *attempt {
 	case !stuck, ended != nil && (ended.Reason != script.Deadlock || ended.Waits != nil):
 		return lenient // no buffering would save it
 	case ended == nil:
-		strict.failure.Message += "; a send may block until it is received, so this works only if MPI happens to buffer it"
+		strict.failure.Message += "; a send may block until it is received, so this goes on only if MPI happens to buffer it"
 	}
 	return strict
 }

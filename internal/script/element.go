@@ -21,8 +21,9 @@ type Element struct {
 	// InOrder says that it combines element Index of each rank from First to Last, in turn.
 	InOrder bool
 
-	Maker, Line int // the rank that combined it, and where
-	number      int32
+	Maker, Line int   // the rank that combined it, and where
+	number      int32 // what the player shows for it, if numbered
+	numbered    bool
 }
 
 const (
@@ -36,7 +37,7 @@ func Inputs(rank, n int, numbers []int32) *starlark.List {
 	for i := range elements {
 		elements[i], items[i] = Element{First: rank, Last: rank, Index: i, Terms: 1, InOrder: true}, &elements[i]
 		if numbers != nil {
-			elements[i].number = numbers[i]
+			elements[i].number, elements[i].numbered = numbers[i], true
 		}
 	}
 	return starlark.NewList(items)

@@ -41,7 +41,11 @@ func CheckLength(source string) *Failure {
 func (r *rank) watch() {
 	r.thread.SetMaxExecutionSteps(stepsPerLook)
 	r.thread.OnMaxSteps = func(thread *starlark.Thread) {
-		thread.SetMaxExecutionSteps(thread.Steps + stepsPerLook)
+		sinceLook := thread.Steps % stepsPerLook
+		thread.SetMaxExecutionSteps(thread.Steps - sinceLook + stepsPerLook)
+		if r.tracer.glance(); sinceLook > 0 {
+			return
+		}
 		if thread.CallStackDepth() > maxDepth {
 			r.stop("its calls are nested more than %d deep; does the recursion ever end?", maxDepth)
 		}

@@ -147,7 +147,7 @@ func (c *comm) postSend(call string, x, dest starlark.Value, tag int) (*request,
 	event := r.tracer.event(trace.Send)
 	event.Peer, event.Left = q.transfer.Peer, r.tracer.gathered(p.payload)
 	q.sends, q.transfer.Data = true, datatype.Of(make([]byte, len(p.payload)*ElementBytes))
-	q.transfer.Stamp, q.event = r.recorder.Send(event, trace.Mark{})
+	q.transfer.Stamp, q.event = r.recorder.Send(event, r.tracer.mark(call))
 	serial := q.transfer.Stamp.Serial // the library's messages take serials too
 	r.sent = append(append(r.sent, make([]message, serial-len(r.sent))...), message{x, p.payload, q})
 	r.task.Send(&q.transfer)

@@ -36,8 +36,8 @@ func (r *rank) combine(op string, a, b starlark.Value, line int) (starlark.Value
 	case leftOpaque && rightOpaque:
 		e := combined(left, right)
 		e.Maker, e.Line = r.number, line
-		if r.run.Traced && r.run.Op != nil {
-			e.number = apply(r.run.Op, left.number, right.number)
+		if r.run.Op != nil {
+			e.number, e.numbered = apply(r.run.Op, left.number, right.number), true
 		}
 		return e, nil
 	case leftOpaque || rightOpaque:

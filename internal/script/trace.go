@@ -113,7 +113,7 @@ func (r *run) asNumbers(handles []byte, valueType string) []byte {
 		}
 		number, known := starlark.AsFloat(r.handles[handle])
 		if e, opaque := r.handles[handle].(*Element); opaque {
-			number, known = float64(e.number), true
+			number, known = float64(e.number), e.numbered
 		}
 		switch {
 		case known && valueType == "float32":

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"fmt"
 	"slices"
 
 	"go.starlark.net/starlark"
@@ -20,6 +21,8 @@ type tracer struct {
 	held      map[int][]starlark.Value // by buffer; nil in a cell that holds nothing
 	places    map[any][]place          // where a value has been, latest last
 	variables map[string]int           // their buffers
+	last      []variable               // the function's own, at the latest glance
+	enteredAt uint64                   // the interpreter's steps at the latest call on comm
 	library   []libraryCall
 	borrowed  []int // the buffers of the library's calls
 }
@@ -125,6 +128,14 @@ func (t *tracer) event(kind trace.Kind) trace.Event {
 	}
 	now := t.task.Now()
 	return trace.Event{Kind: kind, Dst: nowhere, Left: nowhere, Right: nowhere, Start: now, End: now, Site: t.site}
+}
+
+// mark gives the player its sentence for a step.
+func (t *tracer) mark(call string) trace.Mark {
+	if t == nil {
+		return trace.Mark{}
+	}
+	return trace.Mark{Note: fmt.Sprintf("Line %d calls %s.", t.site.Line, call)}
 }
 
 // copyTo records the copies that put values at a place.

@@ -66,29 +66,62 @@ func (t *tracer) cells(v starlark.Value, depth int) []starlark.Value {
 	return slices.Concat(blocks...)
 }
 
+type variable struct {
+	name  string
+	value starlark.Value
+}
+
+func (t *tracer) appendLocals(all []variable, depth int) []variable {
+	frame := t.thread.DebugFrame(depth)
+	for i := range frame.NumLocals() {
+		binding, value := frame.Local(i)
+		all = append(all, variable{binding.Name, value})
+	}
+	return all
+}
+
 // entered is called as the script calls comm. It records what has become of the
 // variables since the last call, as that call's doing.
 func (t *tracer) entered() {
 	if t == nil {
 		return
 	}
-	seen := map[string]bool{}
+	var all []variable
 	for depth := 1; depth < min(t.thread.CallStackDepth(), 1+mostFramesRead); depth++ {
-		frame := t.thread.DebugFrame(depth)
-		for i := range frame.NumLocals() {
-			variable, value := frame.Local(i)
-			_, known := t.variables[variable.Name]
-			// Most lone numbers are counters and ranks, and not data.
-			if seen[variable.Name] || !known && (len(t.variables) == mostVariables || value != nil && weighs(value, true)) {
-				continue
-			}
-			if cells := t.cells(value, 0); len(cells) > 0 {
-				seen[variable.Name] = true
-				t.assign(variable.Name, cells)
-			}
+		all = t.appendLocals(all, depth)
+	}
+	t.update(all)
+	t.at(t.line())
+	t.enteredAt = t.thread.Steps
+	t.glance()
+}
+
+// glance keeps the function's variables, and asks to be called again at the next step
+// while a call on comm is recent. The interpreter has no hook for a return.
+func (t *tracer) glance() {
+	if t == nil {
+		return
+	}
+	if t.last = t.last[:0]; t.thread.Steps-t.enteredAt < stepsPerLook {
+		t.last = t.appendLocals(t.last, t.thread.CallStackDepth()-1)
+		t.thread.SetMaxExecutionSteps(t.thread.Steps + 1)
+	}
+}
+
+// update records the variables that hold data, the first of each name.
+func (t *tracer) update(all []variable) {
+	seen := map[string]bool{}
+	for _, v := range all {
+		_, known := t.variables[v.name]
+		// Most lone numbers are counters and ranks, and not data.
+		if seen[v.name] || !known && (len(t.variables) == mostVariables || v.value != nil && weighs(v.value, true)) {
+			continue
+		}
+		if cells := t.cells(v.value, 0); len(cells) > 0 {
+			seen[v.name] = true
+			t.assign(v.name, cells)
 		}
 	}
-	t.at(t.line())
 }
 
 // assign writes the cells that have changed, into a new buffer if the old one can't take them.
@@ -120,6 +153,7 @@ func (t *tracer) returned(result starlark.Value) {
 	if t == nil {
 		return
 	}
+	t.update(t.last)
 	if cells := t.cells(result, 0); len(cells) > 0 {
 		to := t.buffer(trace.Buffer{Name: ResultRow, Result: trace.Range{Hi: len(cells) * ElementBytes}}, cells)
 		t.variables[ResultRow], t.held[to.buffer] = to.buffer, make([]starlark.Value, len(cells))

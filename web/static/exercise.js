@@ -39,7 +39,8 @@ export class ExerciseWidget {
     aside.append(...this.#help.buttons, button("Start over", () => bench.replace(exercise.starter), "reset"));
     if (exercise.rankCounts) bench.bar.append(this.#runControls(exercise.rankCounts));
     bench.bar.append(aside);
-    bench.verdicts.element.after(this.#help.element);
+    bench.bar.after(this.#help.hints);
+    bench.element.append(this.#help.solution);
   }
 
   /** @param {Work} work from another tab or an import; no callback is called */
