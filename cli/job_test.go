@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/ranklab/ranklab/coll"
+	"github.com/ranklab/ranklab/internal/grader/confine"
 	"github.com/ranklab/ranklab/internal/scenario"
 	"github.com/ranklab/ranklab/internal/scenario/scenariotest"
 	"github.com/ranklab/ranklab/internal/trace"
@@ -20,6 +21,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	confine.Serve()
 	if mpitest.Role() == "" {
 		os.Exit(m.Run())
 	}

@@ -33,6 +33,7 @@ type commands struct {
 	Serve serveCommand `cmd:"" default:"withargs" help:"Serve the site and open it. This is the default."`
 	Run   runCommand   `cmd:"" help:"Run a scenario and print its step table."`
 	Bench benchCommand `cmd:"" help:"Time collectives."`
+	Check checkCommand `cmd:"" help:"Grade students' scripts."`
 	List  listCommand  `cmd:"" help:"List the collectives' algorithms."`
 	Type  typeCommand  `cmd:"" help:"Print a datatype's bounds and a map of its bytes."`
 

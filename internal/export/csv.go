@@ -3,12 +3,12 @@ package export
 
 import (
 	"bytes"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 
+	"github.com/ranklab/ranklab/internal/sheet"
 	"github.com/ranklab/ranklab/internal/table"
 	"github.com/ranklab/ranklab/internal/trace"
 )
@@ -16,7 +16,7 @@ import (
 const mostCells = 1 << 20
 
 // CSV returns the step table: a row for each buffer after each step, and a column
-// for each rank. It starts with a byte-order mark, by which spreadsheets know UTF-8.
+// for each rank.
 func CSV(t *trace.Trace, numbers bool) ([]byte, error) {
 	steps, err := table.New(t)
 	if err != nil {
@@ -25,19 +25,13 @@ func CSV(t *trace.Trace, numbers bool) ([]byte, error) {
 	if steps.Ranks*steps.Steps() > mostCells {
 		return nil, errors.New("the step table has over a million cells; use fewer ranks or steps, or save the trace")
 	}
-	file := bytes.NewBufferString("\ufeff")
-	out := csv.NewWriter(file)
-	write := func(fields ...string) {
-		for i := range fields {
-			fields[i] = inert(fields[i])
-		}
-		_ = out.Write(fields) // a buffer takes anything
-	}
+	var file bytes.Buffer
+	write := sheet.Start(&file)
 	header := []string{"step", "buffer"}
 	for rank := range steps.Ranks {
 		header = append(header, fmt.Sprint("rank ", rank))
 	}
-	write(append(header, "what happened")...)
+	_ = write(append(header, "what happened")...) // a buffer takes anything
 	for step := 0; step <= steps.Steps(); step++ {
 		rows := steps.Rows(step)
 		if len(rows) == 0 { // a barrier has only its sentences
@@ -48,10 +42,9 @@ func CSV(t *trace.Trace, numbers bool) ([]byte, error) {
 			for _, cell := range row.Cells {
 				fields = append(fields, cellText(steps, cell, numbers))
 			}
-			write(append(fields, steps.Sentence(step))...)
+			_ = write(append(fields, steps.Sentence(step))...)
 		}
 	}
-	out.Flush()
 	return file.Bytes(), nil
 }
 
@@ -62,12 +55,4 @@ func cellText(t *table.Table, cell table.Cell, numbers bool) string {
 		slots = append(slots, t.CellText(cell.Slots[i:i+1], numbers))
 	}
 	return strings.Join(slots, " | ")
-}
-
-// inert keeps a spreadsheet from taking a name in a trace for a formula.
-func inert(field string) string {
-	if _, notNumber := strconv.ParseFloat(field, 64); notNumber != nil && strings.IndexAny(field, "=+-@\t\r") == 0 {
-		return "'" + field
-	}
-	return field
 }

@@ -64,18 +64,20 @@ func (r *rank) charge(steps int) {
 	}
 }
 
-// surcharge is for lists far longer than all the data, each step on which takes
-// long. It ends a loop that keeps adding to one well before the time is up.
+// surcharge is for making lists far longer than all the data, which takes long but
+// is one step. It ends a loop round `x = x + …` well before the time is up.
 func (r *rank) surcharge() (steps int) {
-	frame := r.thread.DebugFrame(0)
+	frame, before := r.thread.DebugFrame(0), r.longList
 	for i := range frame.NumLocals() {
-		if _, value := frame.Local(i); value != nil {
-			if list, ok := value.(*starlark.List); ok {
-				steps += max(list.Len()-4096-4*r.run.elements, 0) / 4
-			}
+		_, value := frame.Local(i)
+		if list, ok := value.(*starlark.List); ok && list.Len() > max(steps, 1024+4*r.run.elements) {
+			r.longList, steps = list, list.Len()
 		}
 	}
-	return steps
+	if before == nil || before == r.longList {
+		return 0
+	}
+	return 4 * steps
 }
 
 // stop ends the rank at its next step, for being past a limit.

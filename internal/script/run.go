@@ -75,6 +75,7 @@ type rank struct {
 	waiting  *request            // or nil
 	alarm    *transport.Transfer // see sleep
 	spent    int
+	longList *starlark.List // see surcharge
 	printed  int
 	output   strings.Builder
 	excess   string // the limit that it is past

@@ -86,6 +86,7 @@ func TestFailuresAreExplainedAtTheirLine(t *testing.T) {
 		{"if comm.rank: comm.allreduce(x)", Deadlock, 2, "rank 0 has returned without calling it"},
 		{"comm.recv((comm.rank + 1) % 3)", Deadlock, 2, "ranks 0, 1 and 2 all wait in recv, line 2"},
 		{"if comm.rank == 1: comm.send(x, 2)", Deadlock, 2, "rank 1's message to rank 2, sent at line 2, is never received"},
+		{"while x: x = x + [1]", Limit, 2, "does the loop ever end?"},
 		{"x.append(x)\ncomm.send(x, 1)", Limit, 3, "too deeply nested"},
 		{"return 'ab' * (1 << 30)", Limit, 2, "repeat"},
 		{"return list(range(1 << 60))", Limit, 0, "memory"},
@@ -95,6 +96,12 @@ func TestFailuresAreExplainedAtTheirLine(t *testing.T) {
 		if f == nil || f.Reason != c.reason || append(f.Lines, 0)[0] != c.line || !strings.Contains(f.Message, c.phrase) {
 			t.Errorf("%s\ngot %#v\nwant %s at line %d: …%s…", c.body, f, c.reason, c.line, c.phrase)
 		}
+	}
+}
+
+func TestALongListCostsOnlyItsSteps(t *testing.T) {
+	if o := runMain(1, "for i in range(100000): x.append(i)\nreturn len(x)"); o.Failure != nil {
+		t.Error(o.Failure)
 	}
 }
 
