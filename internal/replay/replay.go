@@ -156,6 +156,11 @@ func (r *Replay) StepShown(rank int, e *trace.Event) int { return r.StepOf(r.sho
 // Messages returns those that arrive in a step, by sender.
 func (r *Replay) Messages(step int) []*Message { return r.messages[step] }
 
+// MessageOf returns the message that a receive took.
+func (r *Replay) MessageOf(receive *trace.Event) *Message {
+	return r.sent[receive.Peer][receive.Serial]
+}
+
 // Events returns what a rank did in a step.
 func (r *Replay) Events(rank, step int) []trace.Event {
 	events := r.Trace.Ranks[rank].Events

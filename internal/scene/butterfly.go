@@ -69,7 +69,8 @@ func (b *butterfly) frame(d *svg.Drawing, chosen, step int) float64 {
 			clear := direction(from, to).Mul(b.dot + 1)
 			t := trip{Message: m, route: bowed(from.Add(clear), to.Sub(clear), 0)}
 			if b.area.height/float64(b.table.Ranks) >= 44 && right-left >= 150 {
-				t.tag, t.rest = b.tagOf(m, (right-left)/2), t.route.at(0.2)
+				t.tag = b.tagOf(m, (right-left)/2)
+				t.rest = from.Add(point{tagWidth(t.tag)/2 + b.dot + 4, 0})
 			}
 			trips = append(trips, t)
 		}

@@ -56,7 +56,7 @@ func (s *Scene) arrange(row table.Row, room float64) grid {
 	}
 	g := grid{across: min(max(int((room+slotGap)/(least+slotGap)), 1), slots), font: 15, height: 34}
 	matrix := s.form == chunks && !s.staged() || strings.HasPrefix(s.table.Call.Collective, "alltoall")
-	if (g.across < slots && s.form != segments || matrix) && slots <= mostStacked {
+	if slots <= mostStacked && (matrix || g.across < slots && strings.HasPrefix(s.table.Call.Collective, "allgather")) {
 		g.across = 1
 	}
 	g.down = (slots + g.across - 1) / g.across
@@ -89,6 +89,7 @@ type placed struct {
 	box
 	font    float64
 	tabStop bool
+	standIn bool // Slot is the rank's input, in a place of its result that is still empty
 }
 
 // place lays out one rank's cell of a row, from its top left corner.
@@ -99,7 +100,11 @@ func (s *Scene) place(row table.Row, g grid, rank, step int, corner point) (cell
 	}
 	for i, slot := range slots {
 		tabStop := i == 0 || len(slots)*s.table.Ranks <= mostTabStops
-		cell = append(cell, placed{slot, Spot{rank, step, row.Name, i}, g.boxOf(i, corner), g.font, tabStop})
+		standIn := slot.Value == nil && row.Result && s.inputs != nil
+		if standIn {
+			slot = s.inputs[rank].Slots[i]
+		}
+		cell = append(cell, placed{slot, Spot{rank, step, row.Name, i}, g.boxOf(i, corner), g.font, tabStop, standIn})
 	}
 	return cell
 }
@@ -121,9 +126,13 @@ func (s *Scene) drawCell(d *svg.Drawing, cell []placed) {
 }
 
 func (s *Scene) drawSlot(d *svg.Drawing, p placed) {
-	if hidden := s.Hides(p.Spot); hidden || p.Value == nil {
+	if hidden := s.Hides(p.Spot); hidden || p.Value == nil || p.standIn {
 		d.Group("g", func() {
 			p.draw(d, p.radius(), "class", "box")
+			if p.standIn && !hidden {
+				d.Group("g", func() { s.drawValue(d, p.Slot, p.box, p.font) }, "class", "stand-in")
+				return
+			}
 			text, class := table.Nothing, "empty"
 			if hidden {
 				text, class = "?", "asked"
@@ -163,5 +172,3 @@ func (s *Scene) drawLoose(d *svg.Drawing, slot table.Slot, b box, font float64) 
 	b.draw(d, b.radius(), "class", "box")
 	s.drawValue(d, slot, b, font)
 }
-
-func (s *Scene) staged() bool { return false }

@@ -8,11 +8,12 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/ranklab/ranklab/internal/svg"
+	"github.com/ranklab/ranklab/internal/table"
 )
 
-// cube draws ranks at the corners of a hypercube. Three bits of a rank place it on a
-// cube, the fourth on a smaller one inside, and two more on one of four such pairs. Each
-// corner comes with its orbit, through which the page turns it.
+// cube draws ranks at the corners of a hypercube. Three bits of a rank place it on a cube,
+// two more on one of four such, and the sixth on a smaller one inside that. Each corner
+// comes with its orbit, through which the page turns it.
 type cube struct {
 	*Scene
 	graph  *graph
@@ -27,22 +28,22 @@ const (
 
 func newCube(s *Scene, g *graph) *cube {
 	c := &cube{Scene: s, graph: g, orbits: make([][]mgl64.Vec3, g.ranks)}
-	across, down := 1+min(max(g.dimensions()-4, 0), 1), 1+max(g.dimensions()-5, 0)
+	across, down := 1+min(max(g.dimensions()-3, 0), 1), 1+min(max(g.dimensions()-4, 0), 1)
 	if s.width < s.look.Height && down == 1 {
 		across, down = down, across
 	}
 	cell := point{s.width / float64(across), s.look.Height / float64(down)}
-	side := min(cell[0], cell[1]*1.04)
-	c.size = min(side/10, 44)
-	if g.dimensions() > 3 {
-		c.size = min(side/13, 34)
+	side := min(cell[0], cell[1])
+	if c.size = min(side/10, 44); g.dimensions() > 5 {
+		c.size = side / 14
 	}
+	stagger := point{min((cell[0]-side)/2, 0.2*side), min((cell[1]-side)/2, 0.1*side)} // or edges between cubes would overlap
 	camera := mgl64.Perspective(mgl64.DegToRad(31), 1, 1, 20).Mul4(mgl64.LookAtV(mgl64.Vec3{0, 2.5, 6.6}, mgl64.Vec3{0, -0.12, 0}, mgl64.Vec3{0, 1, 0}))
 	for rank := range c.orbits {
 		bit := func(i int) float64 { return float64(rank>>i&1)*2 - 1 }
-		corner := mgl64.Vec3{bit(0), -bit(1), -bit(2) * min(float64(g.dimensions()-2), 1)}.Mul(1 - 0.26*(bit(3)+1))
-		pair := rank >> 4
-		centre := point{cell[0] * (float64(pair%across) + 0.5), cell[1] * (float64(pair/across) + 0.5)}
+		corner := mgl64.Vec3{bit(0), -bit(1), -bit(2) * min(float64(g.dimensions()-2), 1)}.Mul(1 - 0.26*(bit(5)+1))
+		column, row := float64(rank>>3&3%across), float64(rank>>3&3/across)
+		centre := point{cell[0]*(column+0.5) + stagger[0]*(2*row-float64(down-1)), cell[1]*(row+0.5) + stagger[1]*(2*column-float64(across-1))}
 		for i := range orbitPoints + 1 {
 			seen := camera.Mul4(mgl64.HomogRotate3DY(-0.42 - 2*math.Pi*float64(i)/orbitPoints)).Mul4x1(corner.Vec4(1))
 			at := centre.Add(point{seen.X(), -seen.Y()}.Mul(side / 2 / seen.W()))
@@ -60,7 +61,7 @@ func (c *cube) backdrop(*svg.Drawing, int) float64 { return c.look.Height }
 func (c *cube) frame(d *svg.Drawing, chosen, step int) float64 {
 	var near, far, lit []link
 	for _, l := range c.graph.links {
-		if l[0]^l[1] < 16 {
+		if (l[0]^l[1])&(8|16) == 0 {
 			near = append(near, l)
 		} else {
 			far = append(far, l)
@@ -81,11 +82,32 @@ func (c *cube) frame(d *svg.Drawing, chosen, step int) float64 {
 			c.drawDart(d, l)
 		}
 	}, "class", "appears")
+	var rows []table.Row
+	if c.inWords {
+		rows = c.rowsOrInputs(step)
+	}
 	for rank, orbit := range c.orbits {
-		d.Group("g", func() { c.drawRank(d, rank, around(point{}, c.size, c.size), rank == chosen) },
-			"transform", svg.Move(c.at(rank).Elem())+" scale("+svg.Number(orbit[0].Z())+")", "data-orbit", when(c.file == nil, orbitText(orbit)))
+		d.Group("g", func() {
+			c.drawRank(d, rank, around(point{}, c.size, c.size), rank == chosen)
+			if c.inWords {
+				drawText(d, fmt.Sprintf("%0*b", c.graph.dimensions(), rank), 0, -c.size/2-10, "tick halo")
+			}
+			if c.graph.dimensions() <= 3 {
+				c.drawHeld(d, latestRow(rows, rank), rank, step)
+			}
+		}, "transform", svg.Move(c.at(rank).Elem())+" scale("+svg.Number(orbit[0].Z())+")", "data-orbit", when(c.file == nil, orbitText(orbit)))
 	}
 	return c.look.Height
+}
+
+// drawHeld draws a rank's data under its corner, if that is all one value.
+func (c *cube) drawHeld(d *svg.Drawing, row table.Row, rank, step int) {
+	if slots := row.Cells[rank].Slots; len(slots) == 1 {
+		width := min(float64(length(c.label(slots[0])))*12*characterWidth+14, 3*c.size)
+		lines, _ := fit(c.label(slots[0]), width, 12)
+		g := grid{across: 1, down: 1, width: width, height: 7 + 15*float64(len(lines)), font: 12}
+		c.drawCell(d, c.place(row, g, rank, step, point{-width / 2, c.size/2 + 5}))
+	}
 }
 
 func orbitText(orbit []mgl64.Vec3) string {

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ranklab/ranklab/internal/replay"
@@ -35,6 +36,7 @@ func (s *Scene) chooseForm() {
 	switch {
 	case s.chunked && s.look.Shape != "expressions" && (s.look.Shape == "colours" || !strings.HasSuffix(name, "scan")):
 		s.form = chunks
+		s.findStandIns()
 	case t.Call.Op != "":
 		s.form = expressions
 	case cut && name == "bcast":
@@ -44,6 +46,30 @@ func (s *Scene) chooseForm() {
 	default:
 		s.form = blocks
 	}
+}
+
+// findStandIns spares each step a row of inputs that never change, if every rank's result
+// is cut as its input is. A chunk then fills up in one place.
+func (s *Scene) findStandIns() {
+	first, last := s.table.Rows(0), s.table.Rows(s.table.Steps())
+	result := slices.IndexFunc(last, func(row table.Row) bool { return row.Result })
+	if len(first) == 0 || first[0].Result || result < 0 || s.staged() || !s.inWords {
+		return
+	}
+	if slices.EqualFunc(first[0].Cells, last[result].Cells, func(a, b table.Cell) bool {
+		return slices.EqualFunc(a.Slots, b.Slots, func(a, b table.Slot) bool { return a.Hi == b.Hi })
+	}) {
+		s.inputs = first[0].Cells
+	}
+}
+
+// rows are those to draw after a step.
+func (s *Scene) rows(step int) []table.Row {
+	rows := s.table.Rows(step)
+	if s.inputs != nil && slices.ContainsFunc(rows, func(row table.Row) bool { return row.Result }) {
+		return slices.DeleteFunc(rows, func(row table.Row) bool { return row.Input })
+	}
+	return rows
 }
 
 func (s *Scene) label(slot table.Slot) table.Label { return s.table.Label(slot, s.look.Numbers) }

@@ -21,7 +21,8 @@ type graph struct {
 	swaps  int            // the rounds in which ranks only trade in pairs
 
 	parents []int // of a forest made of the earliest links; a root's is -1
-	isTree  bool  // that forest has all the links, but for one between two groups
+	isTree  bool  // that forest has all the links
+	bridges int   // the links between an intercommunicator's groups, which it leaves out
 }
 
 const mostStepsOnALink = 3
@@ -75,11 +76,11 @@ func (g *graph) growForest(root, firstGroup int) {
 	if 0 <= root && root < g.ranks {
 		tops = append(tops, root)
 	}
-	spare, crossings := 0, 0
+	spare := 0
 	for _, l := range g.links {
 		switch a, b := l[0], l[1]; {
 		case a < firstGroup && firstGroup <= b:
-			tops, crossings = append(tops, a, b), crossings+1
+			tops, g.bridges = append(tops, a, b), g.bridges+1
 		case head(a) == head(b):
 			spare++
 		default:
@@ -87,7 +88,7 @@ func (g *graph) growForest(root, firstGroup int) {
 			neighbours[a], neighbours[b] = append(neighbours[a], b), append(neighbours[b], a)
 		}
 	}
-	g.isTree = spare == 0 && crossings <= 1
+	g.isTree = spare+g.bridges == 0
 	const unseen = -2
 	g.parents = slices.Repeat([]int{unseen}, g.ranks)
 	var hang func(rank, parent int)

@@ -82,10 +82,20 @@ func (s *Scene) formKey() []keyItem {
 func (s *Scene) chunkKey() []keyItem {
 	holds := make([]bool, min(s.table.Ranks, 4))
 	holds[0], holds[1] = true, true
-	return []keyItem{{15 * float64(len(holds)), func(d *svg.Drawing, b box) {
+	width := 15 * float64(len(holds))
+	items := []keyItem{{width, func(d *svg.Drawing, b box) {
 		b.draw(d, 3, "class", "box")
 		s.drawChunk(d, holds, b)
 	}, "a chunk that combines ranks 0 and 1"}}
+	if s.inputs == nil {
+		return items
+	}
+	return append(items, keyItem{width, func(d *svg.Drawing, b box) {
+		d.Group("g", func() {
+			b.draw(d, 3, "class", "box")
+			d.Group("g", func() { s.drawChunk(d, append([]bool{true}, make([]bool, len(holds)-1)...), b) }, "class", "stand-in")
+		}, "class", "empty")
+	}, "only its own input yet"})
 }
 
 // typicalSlot is an input whose numbers are least likely to be mistaken for each other.
@@ -93,7 +103,7 @@ func (s *Scene) typicalSlot() (typical table.Slot, found bool) {
 	for _, row := range s.table.Rows(0) {
 		for _, cell := range row.Cells[:min(len(row.Cells), mostRanksInWords)] {
 			for _, slot := range cell.Slots[:min(len(cell.Slots), 3)] {
-				if v := slot.Value; v != nil && !v.Combined() && v.First >= 0 && (!found || v.First <= 1) {
+				if v := slot.Value; v != nil && !v.Combined() && v.First >= 0 && (!found || v.First <= 1 && s.table.Piece(v) <= 2) {
 					typical, found = slot, true
 				}
 			}

@@ -14,10 +14,12 @@ const (
 	mostLanes        = 128
 	mostBarsInDetail = 1500
 	axisHeight       = 46.0
+	trackNames       = 84.0
 )
 
 // lanes is the Timeline: a lane for each rank, with time running to the right. A lane
-// has a track for what the rank sends, and one for all else that it does.
+// has a track for what the rank sends, and one for all else that it does. A device's
+// copies have tracks of their own, above and below those.
 type lanes struct {
 	*Scene
 	times    *timeline.Timeline
@@ -26,27 +28,38 @@ type lanes struct {
 	room     float64 // for the ranks' names
 	span     float64 // of the axis, in seconds
 	every    int     // one rank in so many has a lane
+	tracks   float64 // in a lane
 	detailed bool
 }
 
 // activities gives each kind its class, which is also its name.
-var activities = [...]string{"waiting", "sending", "receiving", "reducing", "copying"}
+var activities = [...]string{"waiting", "sending", "receiving", "reducing", "copying", "copy-in", "copy-out"}
 
 func newLanes(s *Scene) *lanes {
-	v := &lanes{Scene: s, times: s.run.Times, room: 84, every: stride(s.table.Ranks, mostLanes)}
+	v := &lanes{Scene: s, times: s.run.Times, room: 84, tracks: 2, every: stride(s.table.Ranks, mostLanes)}
 	if s.look.Measured && s.run.Measured != nil {
 		v.times = s.run.Measured
 	}
 	if s.narrow || !s.inWords {
 		v.room = 42
 	}
+	if s.staged() {
+		v.tracks = 4
+	}
 	v.critical, v.span = v.times.CriticalPath(), max(v.times.Seconds(), s.look.Span, 1e-9)
 	ranks := float64(s.table.Ranks)
-	height := min(s.look.Height-axisHeight-6, 76*ranks)
+	height := min(s.look.Height-axisHeight-6, 38*v.tracks*ranks)
 	if s.inWords {
-		height = max(height, 20*ranks)
+		height = max(height, 10*v.tracks*ranks)
 	}
-	v.area = box{v.room, axisHeight, s.width - v.room - 14, height}
+	left, right := v.room, 14.0
+	if s.inWords && !s.narrow {
+		right = 70 // for when each rank is done
+		if s.staged() {
+			left += trackNames
+		}
+	}
+	v.area = box{left, axisHeight, s.width - left - right, height}
 	bars := 0
 	for _, lane := range v.times.Lanes() {
 		bars += len(lane)
@@ -61,16 +74,20 @@ func (v *lanes) x(seconds float64) float64 {
 
 func (v *lanes) height() float64 { return v.area.y + v.area.height + 4 }
 
-// boxOf is an activity's bar. A wait fills the lane, since nothing goes on beside it.
+// boxOf is an activity's bar. A wait takes two tracks, since the rank does nothing beside it.
 func (v *lanes) boxOf(a timeline.Activity) box {
 	each := v.area.height / float64(v.table.Ranks)
-	lane := each * float64(v.every) * 0.8
-	b := box{v.x(a.Start), v.area.y + each*(float64(a.Rank)+0.5), v.x(a.End) - v.x(a.Start), lane / 2}
+	track := each * float64(v.every) * 0.82 / v.tracks
+	b := box{v.x(a.Start), v.area.y + each*(float64(a.Rank)+0.5), v.x(a.End) - v.x(a.Start), track}
 	switch a.Kind {
 	case timeline.Waiting:
-		b.y, b.height = b.y-lane/2, lane
+		b.y, b.height = b.y-track, 2*track
 	case timeline.Sending:
-		b.y -= lane / 2
+		b.y -= track
+	case timeline.CopyingIn:
+		b.y -= 2 * track
+	case timeline.CopyingOut:
+		b.y += track
 	}
 	least := 1.0
 	if v.detailed {
@@ -93,17 +110,36 @@ func (v *lanes) backdrop(d *svg.Drawing, _ int) float64 {
 	if v.detailed {
 		v.drawBarNames(d)
 	}
-	v.drawRankList(d, v.area, v.room)
-	if slow := v.run.Slow; slow >= 0 && v.times.Modelled {
-		each := v.area.height / float64(v.table.Ranks)
-		y := v.area.y + each*(float64(slow)+0.5)
-		if each >= 48 {
-			drawText(d, "slow", v.room/2-2, y+20, "wait-label")
-		} else {
-			drawText(d, "rank "+number(slow)+" is slow", v.area.x+v.area.width-52, y, "wait-label halo")
-		}
+	v.drawRankList(d, v.list(), v.room)
+	if v.inWords && !v.narrow {
+		v.drawMargins(d)
+	} else if slow := v.run.Slow; slow >= 0 {
+		drawText(d, "rank "+number(slow)+" is slow", v.width-66, v.boxOf(timeline.Activity{Rank: slow}).centre()[1], "wait-label halo")
 	}
 	return v.height()
+}
+
+// list is the area with the ranks' names at its left edge.
+func (v *lanes) list() box { return box{v.room, v.area.y, v.width - v.room, v.area.height} }
+
+// drawMargins names a staged run's tracks, and says when each rank is done.
+func (v *lanes) drawMargins(d *svg.Drawing) {
+	for rank, lane := range v.times.Lanes() {
+		at := func(kind timeline.Kind) box { return v.boxOf(timeline.Activity{Kind: kind, Rank: rank}) }
+		whole := at(timeline.Waiting)
+		if v.staged() && whole.height >= 20 {
+			drawText(d, "device → host", v.area.x-6, at(timeline.CopyingIn).centre()[1], "index")
+			drawText(d, "the collective", v.area.x-6, whole.centre()[1], "index")
+			drawText(d, "host → device", v.area.x-6, at(timeline.CopyingOut).centre()[1], "index")
+		}
+		if rank == v.run.Slow && whole.height >= 40 {
+			drawText(d, "slow", v.room/2-2, whole.centre()[1]+21, "wait-label")
+		}
+		if len(lane) > 0 && v.table.Trace.Failure == "" {
+			done := lane[len(lane)-1].End
+			drawText(d, "✓ "+sizes.Time(done), v.x(done)+8, whole.centre()[1], "note halo")
+		}
+	}
 }
 
 func (v *lanes) drawAxis(d *svg.Drawing) {
@@ -123,125 +159,16 @@ func (v *lanes) drawAxis(d *svg.Drawing) {
 
 // source says where the times come from.
 func (v *lanes) source() string {
+	device := when(v.table.Call.Device == "sim", ", with a simulated device")
 	if v.times.Modelled {
-		return "Modelled time"
+		return "Modelled time" + device
 	}
-	return "Measured time"
+	return "Measured time" + device
 }
 
-func (v *lanes) drawBars(d *svg.Drawing) {
-	for kind, class := range activities { // brief work goes on top
-		for _, lane := range v.times.Lanes() {
-			for _, a := range lane {
-				if b := v.boxOf(a); int(a.Kind) == kind {
-					d.Group("rect", func() {
-						d.Text("title", fmt.Sprintf("Rank %d, step %d: %s, for %s", a.Rank, a.Step, namesOf(a)[0], sizes.Time(a.End-a.Start)))
-					}, "class", class+" activity", "x", b.x, "y", b.y, "width", b.width, "height", b.height, "rx", min(3, b.width/3))
-				}
-			}
-		}
-	}
-}
-
-func (v *lanes) drawBarNames(d *svg.Drawing) {
-	for _, lane := range v.times.Lanes() {
-		for _, a := range lane {
-			b := v.boxOf(a)
-			font := min(12, b.height-1)
-			for _, name := range namesOf(a) {
-				if font >= 8 && proseWidth(name, font)+4 <= b.width {
-					d.Text("text", name, "class", "doing on-"+activities[a.Kind], "x", b.centre()[0], "y", b.centre()[1], "font-size", font)
-					break
-				}
-			}
-		}
-	}
-}
-
-// namesOf returns the words for an activity, from the longest to the shortest.
-func namesOf(a timeline.Activity) []string {
-	peer := number(a.Peer)
-	switch {
-	case a.Kind == timeline.Sending:
-		return []string{"sends to " + peer, "to " + peer, "→" + peer}
-	case a.Kind == timeline.Receiving:
-		return []string{"receives from " + peer, "from " + peer, "←" + peer}
-	case a.Kind == timeline.Reducing:
-		return []string{"reduces", "⊕"}
-	case a.Kind == timeline.Copying:
-		return []string{"copies"}
-	case a.Peer == a.Rank:
-		return []string{"waits"}
-	default:
-		return []string{"waits for " + peer, "waits"}
-	}
-}
-
-// drawBarsInBulk draws a sample of the lanes, and joins bars too small to be told apart.
-func (v *lanes) drawBarsInBulk(d *svg.Drawing) {
-	var paths [len(activities)]svg.Path
-	for rank, lane := range v.times.Lanes() {
-		if rank%v.every != v.every/2 && rank != v.run.Slow {
-			continue
-		}
-		var open [len(activities)]box
-		flush := func(kind int) {
-			if b := open[kind]; b.width > 0 {
-				paths[kind] = paths[kind].Rectangle(b.x, b.y, max(b.width-1, 1), b.height)
-			}
-		}
-		for _, a := range lane {
-			b, last := v.boxOf(a), &open[a.Kind]
-			if last.width > 0 && b.width < 4 && b.x <= last.x+last.width+0.5 {
-				last.width = b.x + b.width - last.x
-			} else {
-				flush(int(a.Kind))
-				*last = b
-			}
-		}
-		for kind := range open {
-			flush(kind)
-		}
-	}
-	for kind, path := range paths {
-		d.Shape("path", "class", activities[kind]+" many", "d", path)
-	}
-}
-
-// ends returns where an activity's cause enters the picture and where its effect leaves it.
-func (v *lanes) ends(a timeline.Activity) (from, to point) {
-	cause := a
-	if a.Kind == timeline.Receiving {
-		cause.Kind, cause.Rank = timeline.Sending, a.Peer
-	}
-	return point{v.x(a.Start), v.boxOf(cause).centre()[1]}, point{v.x(a.End), v.boxOf(a).centre()[1]}
-}
-
-// drawCriticalPath outlines its bars, a message's on its sender, and joins them.
-func (v *lanes) drawCriticalPath(d *svg.Drawing) {
-	var bars, joins svg.Path
-	command := byte('M')
-	for i := 0; i < len(v.critical); i += stride(len(v.critical), 2000) {
-		a := v.critical[i]
-		if a.Kind == timeline.Receiving {
-			a.Kind, a.Rank = timeline.Sending, a.Peer
-		}
-		b := v.boxOf(a)
-		if v.detailed {
-			bars = bars.Rectangle(b.x, b.y, b.width, b.height)
-		}
-		joins = joins.To(command, b.x, b.centre()[1]).To(map[bool]byte{true: 'M', false: 'L'}[v.detailed], b.x+b.width, b.centre()[1])
-		if command = 'L'; i == len(v.critical)-1 {
-			_, to := v.ends(v.critical[i])
-			joins = joins.To('L', to[0], to[1])
-		}
-	}
-	d.Shape("path", "class", "critical", "d", append(bars, joins...))
-}
-
-// frame veils what is still to come, and draws the step's messages from lane to lane.
+// frame has a cursor, which crosses the step's time and veils what is still to come.
 func (v *lanes) frame(d *svg.Drawing, chosen, step int) float64 {
-	v.drawChosenRow(d, v.area, v.room, chosen)
+	v.drawChosenRow(d, v.list(), v.room, chosen)
 	if !v.singlesOut() {
 		return v.height()
 	}
@@ -250,39 +177,49 @@ func (v *lanes) frame(d *svg.Drawing, chosen, step int) float64 {
 		d.Group("g", func() {
 			box{0, v.area.y, v.width, v.area.height}.draw(d, 0, "class", "veil")
 			drawLine(d, point{0, v.area.y - 4}, point{0, v.height()}, "cursor")
-			d.Shape("polygon", "class", "pointer", "points", points(point{-5, v.area.y - 8}, point{5, v.area.y - 8}, point{0, v.area.y}))
+			d.Shape("polygon", "class", "cursor", "fill", v.paint("accent"), "points", points(point{-5, v.area.y - 8}, point{5, v.area.y - 8}, point{0, v.area.y}))
 		}, append(v.motion("sweep", []point{{from, 0}, {to, 0}}), "class", "now", "transform", svg.Move(to, 0))...)
 	}, "width", v.width, "height", v.height())
-	if !v.detailed {
-		return v.height()
-	}
-	d.Group("g", func() {
-		for _, lane := range v.times.Lanes() {
-			for _, a := range lane {
-				if b := v.boxOf(a); a.Step == step && a.Kind != timeline.Waiting {
-					drawLine(d, point{b.x + 1, b.y + b.height - 1.5}, point{b.x + b.width - 1, b.y + b.height - 1.5}, "underline")
-				}
-			}
-		}
-	}, "class", "appears")
 	return v.height()
 }
 
 func (v *lanes) remark(int) string {
-	messages, spent := 0, 0.0
+	messages := 0
 	for _, a := range v.critical {
 		if a.Kind == timeline.Receiving {
-			messages, spent = messages+1, spent+a.End-a.Start
+			messages++
 		}
 	}
 	text := "Measured: the run took " + sizes.Time(v.times.Seconds()) + when(v.times.OwnClocks(), ", on clocks lined up by their messages") + "."
 	if v.times.Modelled {
 		text = "Modelled, not measured: the run takes " + sizes.Time(v.times.Seconds()) + "."
 	}
-	if messages > 0 {
-		text += fmt.Sprintf(" Its critical path, the chain that decides that time, has %s (%s).", scenario.Counted(messages, "message"), sizes.Time(spent))
+	if v.staged() {
+		text += v.overlap()
+	} else if messages > 0 {
+		text += fmt.Sprintf(" Its critical path, the chain that decides that time, has %s in a row.", scenario.Counted(messages, "message"))
 	}
 	return text + when(v.every > 1, fmt.Sprintf(" One rank in %d has a lane.", v.every))
+}
+
+// overlap compares the device's time with the host's, on the first rank that has a device.
+func (v *lanes) overlap() string {
+	for _, lane := range v.times.Lanes() {
+		var spent [len(activities)]float64
+		for _, a := range lane {
+			spent[a.Kind] += a.End - a.Start
+		}
+		copies := spent[timeline.CopyingIn] + spent[timeline.CopyingOut]
+		if copies == 0 {
+			continue
+		}
+		text := fmt.Sprintf(" Rank %d's %scopies take %s", lane[0].Rank, when(v.table.Call.Device == "sim", "simulated "), sizes.Time(copies))
+		if v.table.Call.Slices > 1 {
+			return text + ", but they overlap: while the collective runs on one slice, the next comes in and the one before goes out."
+		}
+		return text + ", and nothing overlaps them."
+	}
+	return ""
 }
 
 func (v *lanes) variants() []Variant {
@@ -297,15 +234,24 @@ func (v *lanes) variants() []Variant {
 
 func (v *lanes) key() (items []keyItem) {
 	var seen [len(activities)]bool
+	coloured := false
 	for _, lane := range v.times.Lanes() {
 		for _, a := range lane {
-			seen[a.Kind] = true
+			ofPiece := v.pieceOf(a) >= 0
+			coloured, seen[a.Kind] = coloured || ofPiece, seen[a.Kind] || !ofPiece
 		}
 	}
 	for kind, name := range activities {
 		if seen[kind] {
 			items = append(items, swatch(name, name))
 		}
+	}
+	if coloured {
+		items = append(items, keyItem{42, func(d *svg.Drawing, b box) {
+			for i, c := range palette[:3] {
+				box{b.x + 14*float64(i), b.y, 13, b.height}.draw(d, 2, "fill", c.fill)
+			}
+		}, "a colour for each " + v.pieceName() + ", pale where it is received" + when(v.table.Call.Op != "", "; ⊕ is reducing")})
 	}
 	return append(items, swatch("critical", "critical path"))
 }

@@ -54,6 +54,8 @@ func (s *Scene) drawTrips(d *svg.Drawing, trips []trip, head float64) {
 	}, "class", "messages appears", "stroke-width", 0.6+1.5*thin)
 }
 
+func tagWidth(tag table.Label) float64 { return float64(length(tag))*tagFont*characterWidth + 14 }
+
 // drawTag draws what a message carries around the origin: in words, or else as a dot.
 func (s *Scene) drawTag(d *svg.Drawing, t trip) {
 	stroke := s.stroke(s.colourOfMessage(t.Message))
@@ -62,7 +64,7 @@ func (s *Scene) drawTag(d *svg.Drawing, t trip) {
 		return
 	}
 	d.Text("title", fmt.Sprintf("rank %d to rank %d, %s", t.From, t.To, sizes.Format(t.Content.Bytes)))
-	around(point{}, float64(length(t.tag))*tagFont*characterWidth+14, tagHeight).draw(d, tagHeight/2, "stroke", stroke)
+	around(point{}, tagWidth(t.tag), tagHeight).draw(d, tagHeight/2, "stroke", stroke)
 	s.drawLabel(d, []table.Label{t.tag}, point{}, tagFont)
 }
 
@@ -70,6 +72,26 @@ func (s *Scene) drawTag(d *svg.Drawing, t trip) {
 // points and stays at the last.
 func (s *Scene) drawFlying(d *svg.Drawing, class string, flight []point, draw func()) {
 	d.Group("g", draw, append(s.motion("flight", flight), "class", class, "transform", svg.Move(flight[len(flight)-1].Elem()))...)
+}
+
+// drawLit draws the messages of a step: each flies its whole route, and leaves its tag on it.
+func (s *Scene) drawLit(d *svg.Drawing, trips []trip, head float64) {
+	s.drawTrips(d, trips, head)
+	if len(trips) > mostArrows {
+		return
+	}
+	if s.moves() {
+		d.Group("g", func() {
+			for _, t := range trips {
+				s.drawFlying(d, "cargo", t.route.samples(), func() { s.drawTag(d, t) })
+			}
+		}, "class", "merges", "aria-hidden", "true")
+	}
+	for _, t := range trips {
+		if t.tag != nil {
+			d.Group("g", func() { s.drawTag(d, t) }, "class", "cargo lands", "transform", svg.Move(t.rest.Elem()))
+		}
+	}
 }
 
 // tagOf is the fullest account of a message's contents that fits a width.
@@ -101,6 +123,9 @@ func (s *Scene) tagOf(m *replay.Message, width float64) table.Label {
 	tags := []table.Label{listed(s.label), listed(folded), counted}
 	if s.form == chunks {
 		tags = []table.Label{append(plain(noun+" "), listed(piece)...), append(plain("#"), listed(piece)...), counted}
+	}
+	if slice := number(m.Send.Slice); s.table.Call.Slices > 1 {
+		tags = []table.Label{plain("slice " + slice), plain(slice)}
 	}
 	for _, tag := range tags {
 		if !slots[0].Sampled && length(tag) <= max(int((width-16)/(tagFont*characterWidth)), 4) {

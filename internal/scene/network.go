@@ -3,10 +3,8 @@ package scene
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/ranklab/ranklab/internal/svg"
-	"github.com/ranklab/ranklab/internal/table"
 )
 
 // network draws each rank once, in a ring or a tree. If there is room, a rank is a card
@@ -39,38 +37,6 @@ func newNetwork(s *Scene, g *graph, tree bool) *network {
 	return n
 }
 
-// cardRoom is the width of a card's data before it is scaled.
-func (n *network) cardRoom() float64 {
-	if n.form == blocks && n.table.Call.Collective == "bcast" || strings.HasPrefix(n.table.Call.Collective, "alltoall") {
-		return 72
-	}
-	return 124
-}
-
-func (n *network) tryCards(scale float64) bool {
-	tallest := 0.0
-	for _, row := range append(n.table.Rows(0), n.table.Rows(n.table.Steps())...) {
-		tallest = max(tallest, n.arrange(row, n.cardRoom()).cellHeight())
-	}
-	width, height := scale*n.cardRoom(), scale*min(tallest, 130)
-	n.node = around(point{}, max(width+12, 76), height+cardHeading+6)
-	n.card = box{-width / 2, n.node.y + cardHeading, width, height}
-	n.arrangeNodes()
-	for a, first := range n.centres {
-		for _, second := range n.centres[:a] {
-			apart := first.Sub(second)
-			sideways := 8.0
-			if !n.tree || math.Abs(apart[1]) < 1 && n.graph.depth() == len(n.graph.links) {
-				sideways = 30 // for an arrow
-			}
-			if math.Abs(apart[0]) < n.node.width+sideways && math.Abs(apart[1]) < n.node.height+30 {
-				return false
-			}
-		}
-	}
-	return tallest > 0
-}
-
 // closest is about the least distance between two ranks.
 func (n *network) closest() float64 {
 	sorted, least := slices.Clone(n.centres), math.Inf(1)
@@ -94,63 +60,6 @@ func (n *network) arrangeNodes() {
 	} else {
 		n.centres = ringIn(area, n.graph.ranks, n.card.height > 0)
 	}
-}
-
-// ringIn puts ranks clockwise from the top. Cards need the width of an ellipse.
-func ringIn(area box, ranks int, wide bool) (centres []point) {
-	stretch, first := 1.0, 0.0
-	if wide {
-		stretch = 1.7
-	}
-	if ranks == 2 || ranks == 4 {
-		first = -0.5
-	}
-	across, down := min(area.width, area.height*stretch)/2, min(area.height, area.width*stretch)/2
-	if ranks == 4 { // a square's corners reach further than a circle's
-		across, down = across*1.15, down*1.3
-		across = min(across, area.width/math.Sqrt2)
-	}
-	for rank := range ranks {
-		sin, cos := math.Sincos(2 * math.Pi * (float64(rank) + first) / float64(ranks))
-		centres = append(centres, area.centre().Add(point{across * sin, -down * cos}.Mul(min(float64(ranks-1), 1))))
-	}
-	return centres
-}
-
-// treeIn gives each leaf a column and centres parents over their children. A tree that
-// fits better on its side lies there, if it may.
-func (g *graph) treeIn(area, node box, mayLie bool) []point {
-	centres, children, leaves := make([]point, g.ranks+1), g.children(), 0.0
-	var place func(rank int, depth float64)
-	place = func(rank int, depth float64) {
-		below := children[rank]
-		for _, child := range below {
-			place(child, depth+1)
-		}
-		if centres[rank] = (point{leaves, depth}); len(below) == 0 {
-			leaves++
-		} else {
-			centres[rank][0] = (centres[below[0]][0] + centres[below[len(below)-1]][0]) / 2
-		}
-	}
-	place(g.ranks, -1)
-	extent := point{leaves - 1, float64(g.depth())}
-	pitch := func(extent point) point {
-		return point{min(area.width/max(extent[0], 1), node.width+150), min(area.height/max(extent[1], 1), node.height+110)}
-	}
-	room := func(pitch point) float64 { return min(pitch[0]-node.width, pitch[1]-node.height) }
-	if lying := (point{extent[1], extent[0]}); mayLie && extent[1] > extent[0] && room(pitch(lying)) > room(pitch(extent)) {
-		extent = lying
-		for rank, c := range centres {
-			centres[rank] = point{c[1], c[0]}
-		}
-	}
-	each := pitch(extent)
-	for rank, c := range centres {
-		c = c.Sub(extent.Mul(0.5))
-		centres[rank] = area.centre().Add(point{c[0] * each[0], c[1] * each[1]})
-	}
-	return centres[:g.ranks]
 }
 
 // rim is where a line from a rank's centre towards a point leaves the rank.
@@ -274,80 +183,4 @@ func (n *network) tripsOf(step int) (trips []trip) {
 		trips = append(trips, t)
 	}
 	return trips
-}
-
-// drawLit draws the messages of a step: each flies its whole route, and leaves its tag on it.
-func (s *Scene) drawLit(d *svg.Drawing, trips []trip, head float64) {
-	s.drawTrips(d, trips, head)
-	if len(trips) > mostArrows {
-		return
-	}
-	if s.moves() {
-		d.Group("g", func() {
-			for _, t := range trips {
-				s.drawFlying(d, "cargo", t.route.samples(), func() { s.drawTag(d, t) })
-			}
-		}, "class", "merges", "aria-hidden", "true")
-	}
-	for _, t := range trips {
-		if t.tag != nil {
-			d.Group("g", func() { s.drawTag(d, t) }, "class", "cargo lands", "transform", svg.Move(t.rest.Elem()))
-		}
-	}
-}
-
-// drawCards draws on each rank the buffer that it wrote last. What that held before
-// stays until the step's messages land.
-func (n *network) drawCards(d *svg.Drawing, step int) {
-	rows, earlier := n.table.Rows(step), n.table.Rows(max(step-1, 0))
-	for rank := range n.centres {
-		n.onCard(d, rows, rank, step, func(cell []placed) { n.drawCell(d, cell) })
-		if !n.moves() || !slices.ContainsFunc(latestRow(rows, rank).Cells[rank].Slots, func(slot table.Slot) bool { return slot.Changed }) {
-			continue
-		}
-		d.Group("g", func() {
-			box{n.centres[rank][0] + n.card.x, n.centres[rank][1] + n.card.y, n.card.width, n.card.height}.grown(2).draw(d, 0, "class", "blank")
-			n.onCard(d, earlier, rank, step-1, func(cell []placed) {
-				for _, p := range cell {
-					if p.Value == nil || n.Hides(p.Spot) {
-						n.drawSlot(d, p)
-					} else {
-						n.drawLoose(d, p.Slot, p.box, p.font)
-					}
-				}
-			})
-		}, "class", "departs", "aria-hidden", "true")
-	}
-}
-
-func (n *network) onCard(d *svg.Drawing, rows []table.Row, rank, step int, draw func([]placed)) {
-	row := latestRow(rows, rank)
-	if len(row.Cells[rank].Slots) == 0 {
-		return
-	}
-	g := n.arrange(row, n.cardRoom())
-	if g.across == 1 && g.down > 1 {
-		g.down = len(row.Cells[rank].Slots)
-	}
-	scale := min(n.card.width/n.cardRoom(), n.card.height/g.cellHeight())
-	middle := n.centres[rank].Add(n.card.centre())
-	d.Group("g", func() { draw(n.place(row, g, rank, step, point{-n.cardRoom() / 2, -g.cellHeight() / 2})) },
-		"transform", svg.Move(middle.Elem())+" scale("+svg.Number(scale)+")")
-}
-
-// latestRow is the row in which a rank wrote last, the result if that is one of several.
-func latestRow(rows []table.Row, rank int) table.Row {
-	latest, best := table.Row{Cells: make([]table.Cell, rank+1)}, -2
-	for _, row := range rows {
-		for _, slot := range row.Cells[rank].Slots {
-			score := -1
-			if slot.Value != nil {
-				score = 2*slot.Value.Step + len(when(row.Result, "r"))
-			}
-			if score > best {
-				latest, best = row, score
-			}
-		}
-	}
-	return latest
 }

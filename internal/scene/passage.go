@@ -78,14 +78,18 @@ func (v *steps) drawCargoes(d *svg.Drawing, p passage, after sheet, step int) {
 		before := v.layOut(step - 1)
 		moves = v.movesOf(p.trips, before.shifted(-before.height), after.shifted(p.height))
 	}
+	v.drawCarried(d, p.trips, moves)
+}
+
+func (v *steps) drawCarried(d *svg.Drawing, trips []trip, moves []move) {
 	for _, m := range moves {
 		if m.by != nil {
-			m.from.grown(1).draw(d, m.from.radius(), "class", "leaves appears")
+			m.from.grown(1.5).draw(d, m.from.radius()+1, "class", "leaves appears")
 		}
 	}
 	flown := len(moves) > 0 && len(moves) <= mostSlotsFlown && v.moves()
-	for _, t := range p.trips {
-		if !flown {
+	for _, t := range trips {
+		if !flown && t.rest == t.route[3] {
 			d.Group("g", func() { v.drawFlying(d, "cargo", t.route.samples(), func() { v.drawTag(d, t) }) }, "class", "appears")
 		} else if t.tag != nil {
 			d.Group("g", func() { v.drawTag(d, t) }, "class", "cargo lands", "transform", svg.Move(t.rest.Elem()))
@@ -158,7 +162,11 @@ func (v *steps) drawMoves(d *svg.Drawing, moves []move) {
 		for _, m := range moves {
 			from, to := m.from.centre(), m.to.centre()
 			reach := point{0, (to[1] - from[1]) / 2}
-			v.drawFlying(d, "cargo", route{from, from.Add(reach), to.Sub(reach), to}.samples(), func() {
+			flight := route{from, from.Add(reach), to.Sub(reach), to}
+			if m.by != nil && v.staged() {
+				flight[1], flight[2] = m.by.route[1], m.by.route[2]
+			}
+			v.drawFlying(d, "cargo", flight.samples(), func() {
 				v.drawLoose(d, m.Slot, around(point{}, m.to.width, m.to.height), m.to.font)
 			})
 		}

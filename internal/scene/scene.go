@@ -87,8 +87,9 @@ type Scene struct {
 	narrow  bool
 	inWords bool
 	form    form
-	chunked bool // it reduces its inputs in several pieces
-	longest int  // of the labels at the start and the end, in characters
+	chunked bool         // it reduces its inputs in several pieces
+	inputs  []table.Cell // by rank, if they are drawn in the result's empty places and not in a row
+	longest int          // of the labels at the start and the end, in characters
 }
 
 // New lays out a run for a page.

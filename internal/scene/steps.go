@@ -2,9 +2,11 @@ package scene
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/ranklab/ranklab/internal/svg"
 	"github.com/ranklab/ranklab/internal/table"
+	"github.com/ranklab/ranklab/internal/trace"
 )
 
 const (
@@ -31,7 +33,11 @@ func newSteps(s *Scene) *steps {
 	if s.narrow {
 		between /= 2
 	}
-	v.column = min((s.width-v.margin-between)/float64(s.table.Ranks), widestColumn)
+	widest := widestColumn
+	if s.staged() {
+		widest *= 1.75 // its slices lie side by side
+	}
+	v.column = min((s.width-v.margin-between)/float64(s.table.Ranks), widest)
 	if s.inWords {
 		v.column = max(v.column, leastColumn)
 		v.gap = v.column / 7
@@ -107,6 +113,7 @@ func (v *steps) drawRankAxis(d *svg.Drawing, chosen int, height float64) {
 type sheet struct {
 	rows   []sheetRow
 	height float64
+	bus    float64 // in a staged run, where the device's rows end
 }
 
 type sheetRow struct {
@@ -117,7 +124,10 @@ type sheetRow struct {
 }
 
 func (v *steps) layOut(step int) (laid sheet) {
-	for _, row := range v.table.Rows(step) {
+	for _, row := range v.rows(step) {
+		if v.staged() && row.Memory != trace.OnDevice && laid.bus == 0 {
+			laid.bus, laid.height = laid.height+bandPadding, laid.height+busHeight+2*bandPadding
+		}
 		r := sheetRow{Row: row, top: laid.height}
 		if v.inWords {
 			r.grid = v.arrange(row, v.column-v.gap)
@@ -134,6 +144,9 @@ func (v *steps) layOut(step int) (laid sheet) {
 }
 
 func (v *steps) frame(d *svg.Drawing, _, step int) float64 {
+	if v.staged() {
+		return v.stagedFrame(d, step)
+	}
 	var body svg.Drawing
 	laid, top := v.layOut(step), 6.0
 	var passage passage
@@ -188,19 +201,23 @@ func (v *steps) drawRowName(d *svg.Drawing, row sheetRow) {
 	if row.Result {
 		role = when(!row.Input, "result")
 	}
-	if role != "" && role != row.Name {
-		y -= 6
-		drawText(d, role, 0, y+13, "role")
+	name, x := row.Name, 0.0
+	if v.staged() {
+		name, x, room = strings.TrimPrefix(strings.TrimPrefix(name, "device "), "host "), 6, room-6
 	}
-	d.Text("text", row.Name, "class", "row-name", "x", 0, "y", y,
-		"textLength", when(proseWidth(row.Name, 12) > room, svg.Number(room)), "lengthAdjust", "spacingAndGlyphs")
+	if role != "" && role != name {
+		y -= 6
+		drawText(d, role, x, y+13, "role")
+	}
+	d.Text("text", name, "class", "row-name", "x", x, "y", y,
+		"textLength", when(proseWidth(name, 12) > room, svg.Number(room)), "lengthAdjust", "spacingAndGlyphs")
 }
 
 // dip is a route that leaves one lane at a height, and comes back up to another.
 func (v *steps) dip(from, to int, y, depth float64) route {
 	aside := min(v.column/8, 14) // so that two ranks' arrows to each other stay apart
 	if to < from {
-		aside, depth = -aside, depth*1.6
+		depth *= 1.75
 	}
 	start, end := point{v.centre(from) + aside, y}, point{v.centre(to) - aside, y}
 	return route{start, start.Add(point{0, depth}), end.Add(point{0, depth}), end}

@@ -57,7 +57,7 @@ func (g *graph) shapes() (shapes []string) {
 		shape string
 		suits bool
 	}{
-		{"tree", tree && g.isTree}, {"ring", closed}, {"hypercube", cube && butterfly && g.dimensions() > 2 && g.dimensions() <= 4},
+		{"tree", tree && (g.isTree || g.bridges == 1)}, {"ring", closed}, {"hypercube", cube && butterfly && g.dimensions() > 2 && g.dimensions() <= 4},
 		{"butterfly", butterfly && 2*g.swaps >= len(g.rounds)}, {"hypercube", cube}, {"ring", true},
 		{"tree", tree && !closed && !butterfly}, {"butterfly", butterfly},
 	} {
@@ -87,7 +87,7 @@ func (v *topology) remark(int) string {
 			g.dimensions(), when(v.file == nil, " Drag to turn it."))
 	case v.shape == "butterfly":
 		return "A butterfly: each column is the ranks after one more round, and crossed lines are a pair that swap. " + used
-	case g.isTree && v.table.FirstGroup() > 0:
+	case g.bridges == 1:
 		return "Each group keeps to itself, and a single link joins the two. " + used
 	case g.isTree && g.depth() == len(g.links) && g.depth() > 1:
 		return fmt.Sprintf("The messages form a chain, %s long. %s", scenario.Counted(g.depth(), "link"), used)

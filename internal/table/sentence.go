@@ -39,6 +39,13 @@ func (t *Table) Sentence(step int) string {
 			add(events[0].Note)
 		}
 	}
+	for rank := range t.Ranks {
+		for _, e := range t.Events(rank, step) {
+			if e.Kind.Stages() {
+				add(e.Note)
+			}
+		}
+	}
 	return strings.TrimSpace(strings.Join(notes, " ") + " " + t.participants(step, idle))
 }
 
@@ -55,6 +62,8 @@ func (t *Table) opening() string {
 	switch {
 	case holders == 0:
 		return "There is no data to move."
+	case t.Call.Device != "":
+		return "The data is in the memory of a device, and messages can only leave from the host's."
 	case t.Call.Fence():
 		return "The target has opened its memory as a window. Operations on it wait at their origins until every rank calls the fence."
 	case len(t.Call.Groups) == 2 && t.Call.Root >= 0:

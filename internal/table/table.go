@@ -24,6 +24,7 @@ type Table struct {
 // row is the buffers of one name, across the ranks.
 type row struct {
 	name    string
+	memory  string
 	buffers map[int][]int // by rank; a composite may use a name twice
 
 	input, result                     bool
@@ -34,6 +35,7 @@ type row struct {
 // Row is one kind of buffer after one step.
 type Row struct {
 	Name          string
+	Memory        string // as in trace.Buffer
 	Input, Result bool
 	Cells         []Cell // by rank
 }
@@ -92,7 +94,7 @@ func (t *Table) findRows() {
 		rows := make([]*row, len(log.Buffers))
 		for i, b := range log.Buffers {
 			if named[b.Name] == nil {
-				named[b.Name] = &row{name: b.Name, buffers: map[int][]int{}, firstFilled: t.Steps() + 1}
+				named[b.Name] = &row{name: b.Name, memory: b.Memory, buffers: map[int][]int{}, firstFilled: t.Steps() + 1}
 				if b.Name != "" { // a script's values that have no name are not shown
 					t.rows = append(t.rows, named[b.Name])
 				}
@@ -134,20 +136,26 @@ func (t *Table) noteUses(rank int, rows []*row) {
 }
 
 func (r *row) order() int {
-	switch {
-	case r.result:
-		return 1
-	case r.input:
-		return 0
-	default:
-		return 2
+	place := 3
+	if r.result {
+		place = 1
+	} else if r.input {
+		place = 0
+	} else if r.memory == trace.Pinned {
+		place = 2
 	}
+	if r.memory == trace.OnDevice {
+		place -= 4
+	}
+	return place
 }
 
 // shownAfter leaves out what tells a reader nothing: a buffer not yet begun, one
 // that is done with, and scratch where messages are merely packed or land.
 func (r *row) shownAfter(step int) bool {
 	switch {
+	case r.memory != "": // data goes to and fro between these, so they keep their places
+		return true
 	case step < r.firstFilled:
 		return false
 	case r.result:
@@ -178,7 +186,7 @@ func (t *Table) RowsOfRank(step, rank int) []Row { return t.rowsOf(step, rank, 1
 func (t *Table) rowsOf(step, first, ranks int) []Row {
 	var rows []Row
 	for _, r := range t.shown(step) {
-		shown := Row{Name: r.name, Input: r.input, Result: r.result, Cells: make([]Cell, ranks)}
+		shown := Row{Name: r.name, Memory: r.memory, Input: r.input, Result: r.result, Cells: make([]Cell, ranks)}
 		for i := range ranks {
 			shown.Cells[i] = t.latestFilled(first+i, r.buffers[first+i], step)
 		}

@@ -12,7 +12,7 @@ func (t *Timeline) CriticalPath() (path []Activity) {
 	for rank := range everyone {
 		everyone[rank] = len(everyone) - 1 - rank
 	}
-	for a, found := t.lastBefore(t.Seconds(), everyone...); found; a, found = t.lastBefore(a.Start, a.Peer, a.Rank) {
+	for a, found := t.lastBefore(t.Seconds(), everyone...); found; a, found = t.causeOf(a) {
 		if a.Kind == Sending {
 			a.Kind, a.Rank, a.Peer = Receiving, a.Peer, a.Rank
 		}
@@ -22,8 +22,17 @@ func (t *Timeline) CriticalPath() (path []Activity) {
 	return path
 }
 
+// causeOf follows the data back to its sender where two causes tie, except in a staged
+// run, whose story is that of one rank and its device.
+func (t *Timeline) causeOf(a Activity) (Activity, bool) {
+	if a.Event.Slice > 0 {
+		return t.lastBefore(a.Start, a.Rank, a.Peer)
+	}
+	return t.lastBefore(a.Start, a.Peer, a.Rank)
+}
+
 // lastBefore returns the activity of some ranks that was the last to end by a time,
-// and began before it. Of several, it prefers what brought data to an earlier rank.
+// and began before it. Of several it prefers any to a send, and then the first rank's.
 func (t *Timeline) lastBefore(time float64, ranks ...int) (last Activity, found bool) {
 	slack := t.slack()
 	for _, rank := range ranks {

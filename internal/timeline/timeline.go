@@ -22,7 +22,12 @@ const (
 	Receiving
 	Reducing
 	Copying
+	CopyingIn  // from a device, while the rank goes on
+	CopyingOut // to a device, likewise
 )
+
+// OnDevice reports whether it is a device that does it, and not the rank itself.
+func (k Kind) OnDevice() bool { return k == CopyingIn || k == CopyingOut }
 
 // Activity is a stretch of one rank's time, in seconds from the start of the run.
 type Activity struct {
@@ -30,7 +35,7 @@ type Activity struct {
 	Rank, Peer int // Peer is Rank for local work; in a wait it is who is waited for
 	Step       int
 	Start, End float64
-	Event      *trace.Event // nil for a wait
+	Event      *trace.Event // nil for a wait; for a message, its receive
 }
 
 // Timeline is the times of one trace.
@@ -128,7 +133,10 @@ func (t *Timeline) Lanes() [][]Activity {
 	for rank, log := range t.replay.Trace.Ranks {
 		for i := range log.Events {
 			e := &log.Events[i]
-			if kind, local := localKinds[e.Kind]; local {
+			kind, local := localKinds[e.Kind]
+			if before := log.Events[max(i-1, 0)]; i > 0 && kind.OnDevice() && before.Kind == e.Kind && before.Slice == e.Slice {
+				t.lanes[rank][len(t.lanes[rank])-1].End = t.at(rank, e.End) // one copy, with an event for each block
+			} else if local {
 				t.add(kind, rank, rank, e, t.at(rank, e.Start), t.at(rank, e.End))
 			}
 		}
@@ -138,7 +146,7 @@ func (t *Timeline) Lanes() [][]Activity {
 	return t.lanes
 }
 
-var localKinds = map[trace.Kind]Kind{trace.Copy: Copying, trace.Reduce: Reducing}
+var localKinds = map[trace.Kind]Kind{trace.Copy: Copying, trace.Reduce: Reducing, trace.CopyIn: CopyingIn, trace.CopyOut: CopyingOut}
 
 func (t *Timeline) add(kind Kind, rank, peer int, e *trace.Event, start, end float64) {
 	t.lanes[rank] = append(t.lanes[rank], Activity{kind, rank, peer, t.replay.StepOf(e), start, max(start, end), e})
@@ -184,6 +192,9 @@ func (t *Timeline) addWaits(rank int) {
 	slices.SortStableFunc(t.lanes[rank], func(a, b Activity) int { return cmp.Compare(a.Start, b.Start) })
 	busyUntil := 0.0
 	for _, next := range t.lanes[rank] {
+		if next.Kind.OnDevice() {
+			continue
+		}
 		if next.Start > busyUntil+t.slack() {
 			t.lanes[rank] = append(t.lanes[rank], Activity{Waiting, rank, next.Peer, next.Step, busyUntil, next.Start, nil})
 		}

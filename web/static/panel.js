@@ -15,7 +15,7 @@ export class Panel {
    * @param {(path: string) => void} descend into a folded part of the history
    */
   constructor(root, descend) {
-    const ids = ["history", "history-caption", "cost", "algorithm-name", "account", "formula"];
+    const ids = ["history", "history-caption", "cost", "algorithm-name", "account", "formula", "notation"];
     this.#parts = Object.fromEntries(ids.map((id) => [id, byId(id, HTMLElement, root)]));
     this.#source = new SourceView(root);
     onActivate(this.#parts.history, "[data-path]", (part) => descend(part.dataset.path ?? ""));
@@ -32,6 +32,7 @@ export class Panel {
     this.#parts["algorithm-name"].textContent = `${summary.collective} · ${summary.algorithm}`.replaceAll("-", " ");
     this.#parts.account.textContent = summary.account + (summary.why ? ` It runs here because ${summary.why}.` : "");
     this.#parts.formula.textContent = summary.formula;
+    this.#parts.notation.hidden = !summary.formula;
   }
 
   /**
