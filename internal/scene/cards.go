@@ -55,11 +55,7 @@ func (n *network) drawCards(d *svg.Drawing, step int) {
 			box{n.centres[rank][0] + n.card.x, n.centres[rank][1] + n.card.y, n.card.width, n.card.height}.grown(2).draw(d, 0, "class", "blank")
 			n.onCard(d, earlier, rank, step-1, func(cell []placed) {
 				for _, p := range cell {
-					if p.Value == nil || p.standIn || n.Hides(p.Spot) {
-						n.drawSlot(d, p)
-					} else {
-						n.drawLoose(d, p.Slot, p.box, p.font)
-					}
+					n.drawFormer(d, p)
 				}
 			})
 		}, "class", "departs", "aria-hidden", "true")

@@ -167,6 +167,15 @@ func (s *Scene) drawSlot(d *svg.Drawing, p placed) {
 	}, attributes...)
 }
 
+// drawFormer draws what a slot held before, as a mere picture.
+func (s *Scene) drawFormer(d *svg.Drawing, p placed) {
+	if p.Value == nil || p.standIn || s.Hides(p.Spot) {
+		s.drawSlot(d, p)
+	} else {
+		s.drawLoose(d, p.Slot, p.box, p.font)
+	}
+}
+
 // drawLoose draws a slot's value apart from its cell.
 func (s *Scene) drawLoose(d *svg.Drawing, slot table.Slot, b box, font float64) {
 	b.draw(d, b.radius(), "class", "box")

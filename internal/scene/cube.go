@@ -45,7 +45,7 @@ func newCube(s *Scene, g *graph) *cube {
 		column, row := float64(rank>>3&3%across), float64(rank>>3&3/across)
 		centre := point{cell[0]*(column+0.5) + stagger[0]*(2*row-float64(down-1)), cell[1]*(row+0.5) + stagger[1]*(2*column-float64(across-1))}
 		for i := range orbitPoints + 1 {
-			seen := camera.Mul4(mgl64.HomogRotate3DY(-0.42 - 2*math.Pi*float64(i)/orbitPoints)).Mul4x1(corner.Vec4(1))
+			seen := camera.Mul4(mgl64.HomogRotate3DY(-0.5 - 2*math.Pi*float64(i)/orbitPoints)).Mul4x1(corner.Vec4(1))
 			at := centre.Add(point{seen.X(), -seen.Y()}.Mul(side / 2 / seen.W()))
 			c.orbits[rank] = append(c.orbits[rank], at.Vec3(6.8/seen.W()))
 		}

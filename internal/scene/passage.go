@@ -76,11 +76,33 @@ func (v *steps) drawCargoes(d *svg.Drawing, p passage, after sheet, step int) {
 	var moves []move
 	if v.inWords && v.form != expressions {
 		before := v.layOut(step - 1)
-		moves = v.movesOf(p.trips, before.shifted(-before.height), after.shifted(p.height))
+		earlier, later := before.shifted(-before.height), after.shifted(p.height)
+		v.drawOverwritten(d, earlier, later)
+		moves = v.movesOf(p.trips, earlier, later)
 	}
 	v.drawCarried(d, p.trips, moves)
 }
 
+// drawOverwritten keeps in each slot what it held, until the new value lands.
+func (v *steps) drawOverwritten(d *svg.Drawing, before, after map[int][]placed) {
+	if !v.moves() {
+		return
+	}
+	d.Group("g", func() {
+		for rank := range v.table.Ranks {
+			for _, now := range after[rank] {
+				i := slices.IndexFunc(before[rank], func(p placed) bool { return p.Row == now.Row && p.Index == now.Index })
+				if now.Changed && i >= 0 {
+					former := before[rank][i]
+					former.box = now.box
+					v.drawFormer(d, former)
+				}
+			}
+		}
+	}, "class", "departs", "aria-hidden", "true")
+}
+
+// drawCarried draws the messages' tags, and the slots that move.
 func (v *steps) drawCarried(d *svg.Drawing, trips []trip, moves []move) {
 	for _, m := range moves {
 		if m.by != nil {

@@ -53,7 +53,9 @@ func (v *steps) stagedFrame(d *svg.Drawing, step int) float64 {
 	}
 	v.drawTrips(d, trips, min(9, v.column*0.6))
 	if v.inWords && step > 0 {
-		v.drawCarried(d, trips, v.movesOf(trips, v.layOut(step-1).shifted(top), laid.shifted(top)))
+		before, after := v.layOut(step-1).shifted(top), laid.shifted(top)
+		v.drawOverwritten(d, before, after)
+		v.drawCarried(d, trips, v.movesOf(trips, before, after))
 	}
 	return height + v.drawWaitsFrom(d, step, height)
 }
