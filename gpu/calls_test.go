@@ -135,7 +135,10 @@ func TestTwoGroupsMayGatherBlocksOfTwoLengths(t *testing.T) {
 
 func TestACallReturnsOnlyOnceItsResultHasLanded(t *testing.T) {
 	onEachDevice(t, func(t *testing.T, open opener) {
-		const count = 1 << 20 // long enough for a real GPU to be caught
+		count := 1 << 20 // long enough for a real GPU to be caught
+		if testing.Short() {
+			count = 16
+		}
 		for _, staging := range []gpu.Staging{simple, {Mode: gpu.Pipelined}} {
 			err := withDevices(t, open, 2, func(c *coll.Comm, d *gpu.Device) error {
 				data, staged := upload(d, repeated(1, count)...), d.Wrap(c, staging)

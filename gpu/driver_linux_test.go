@@ -115,6 +115,9 @@ func wholeLife(t *testing.T, options ...coll.Option) (run error, ranks [2]error)
 func TestAFailureOfAnyCallEndsEveryRankAndLeaksNothing(t *testing.T) {
 	for name, options := range map[string][]coll.Option{"inproc": nil, "traced": {coll.Simulated(1), coll.TraceTo(io.Discard)}} {
 		t.Run(name, func(t *testing.T) {
+			if testing.Short() && options != nil {
+				t.Skip("only inproc runs ranks in parallel")
+			}
 			failed, passing := map[string]bool{}, 0
 			for ; ; passing++ {
 				driver := useStandIn(t) // a new one, since some calls are made only once

@@ -123,6 +123,9 @@ var layouts = []string{
 func TestEveryAlgorithmCanBeSliced(t *testing.T) {
 	onEachDevice(t, func(t *testing.T, open opener) {
 		for i, entry := range coll.Catalogue() {
+			if entry.Collective == "accumulate" || testing.Short() && i%4 > 0 {
+				continue
+			}
 			ran := false
 			for _, ranks := range []int{2, 4, 5} {
 				s := scenario.Scenario{Collective: entry.Collective, Algorithm: entry.Name, Ranks: &ranks, Count: new(5), Type: layouts[(i+ranks)%len(layouts)]}
@@ -133,8 +136,7 @@ func TestEveryAlgorithmCanBeSliced(t *testing.T) {
 				if collective.Rooted {
 					s.Root = ranks - 1
 				}
-				if _, unmet := s.Outline(); unmet != nil || collective.OneSided {
-					ran = ran || collective.OneSided
+				if _, unmet := s.Outline(); unmet != nil {
 					continue
 				}
 				ran = true

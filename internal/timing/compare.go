@@ -87,7 +87,8 @@ func (c *Comparison) Findings() []string {
 	}
 	for _, row := range slices.Backward(c.Rows) {
 		if ratio := c.OverBound(row); ratio > 0 {
-			return append(findings, fmt.Sprintf("At %s, pipelined takes %.2f times as long as the slower of host buffers and bare copies, and is %.2f times as fast as simple.",
+			const baselines = "Host buffers and bare copies are the two halves of staging, and not in the race. The slower of them is the bound for any pipeline."
+			return append(findings, baselines, fmt.Sprintf("At %s, pipelined takes %.2f times as long as that bound, and is %.2f times as fast as simple.",
 				sizes.Format(row.Bytes), ratio, c.usec(row, simple)/c.usec(row, pipelined)))
 		}
 	}

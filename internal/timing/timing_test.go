@@ -148,7 +148,7 @@ func TestStagingIsSetBesideItsTwoHalves(t *testing.T) {
 		}
 	}
 	if findings := c.Findings(); c.Series[c.Rows[1].Fastest] != pipelined || !near(c.OverBound(c.Rows[1]), inSlices/message) ||
-		len(findings) != 2 || !strings.Contains(findings[1], "At 1 MiB, pipelined takes 1.31 times as long") {
+		len(findings) != 3 || !strings.Contains(findings[2], "At 1 MiB, pipelined takes 1.31 times as long") {
 		t.Errorf("%+v", findings)
 	}
 }
