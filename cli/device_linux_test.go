@@ -12,6 +12,7 @@ func TestRunAndBenchUseTheDriver(t *testing.T) {
 	driver := cudatest.UseStandIn(t)
 	for line, want := range map[string]string{
 		"run scan -n 3 --count 2 --device cuda":                                         "rank 2 ends with 60 63",
+		"run gather --device cuda":                                                      "Staging copies 16 B in and 16 B out.\n",
 		"run scan --count 2 --device CUDA --chunk-bytes 4 --transport inproc":           "on a GPU, pipelined in 2 slices of 4 B",
 		"bench reduce_scatter_block --sizes 1MiB --device cuda --json":                  `"simulated":false,"device":"cuda","gpu":"Stand-in GPU 0","staging":"auto","slices":2`,
 		"bench bcast --sizes 1MiB --device cuda --staging pipelined --chunk-bytes 256k": "pipelined in 4 slices",

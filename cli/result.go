@@ -9,6 +9,7 @@ import (
 	"github.com/ranklab/ranklab/internal/scenario"
 	"github.com/ranklab/ranklab/internal/sizes"
 	"github.com/ranklab/ranklab/internal/table"
+	"github.com/ranklab/ranklab/internal/trace"
 	"github.com/ranklab/ranklab/internal/values"
 )
 
@@ -42,7 +43,29 @@ func printResult(w io.Writer, result *scenario.Result, transport string, numbers
 	}
 	fmt.Fprintf(out, "\n%s in %s, %s in all. Cost: %s.\n",
 		scenario.Counted(messages, "message"), scenario.Counted(result.Rounds, "round"), sizes.Format(bytes), plan.Choice.Entry.Formula)
+	printCopies(out, result)
 	return out.Flush()
+}
+
+// printCopies says what staging cost, if there was any.
+func printCopies(out io.Writer, result *scenario.Result) {
+	if result.Trace == nil {
+		return
+	}
+	copied, end := map[trace.Kind]int{}, 0.0
+	for _, rank := range result.Trace.Ranks {
+		for _, e := range rank.Events {
+			copied[e.Kind], end = copied[e.Kind]+e.Dst.Len(), max(end, e.End)
+		}
+	}
+	if copied[trace.CopyIn]+copied[trace.CopyOut] == 0 {
+		return
+	}
+	fmt.Fprintf(out, "Staging copies %s in and %s out.", sizes.Format(copied[trace.CopyIn]), sizes.Format(copied[trace.CopyOut]))
+	if result.Trace.Transport == "sim" && result.Plan.Device == scenario.SimDevice {
+		fmt.Fprintf(out, " With them the call takes %s of simulated time.", sizes.Time(end))
+	}
+	fmt.Fprintln(out)
 }
 
 func printTable(out io.Writer, result *scenario.Result, numbers bool) error {

@@ -12,8 +12,10 @@ import (
 	"github.com/ranklab/ranklab/internal/trace"
 )
 
-func versionOne(t testing.TB) []byte {
-	file, err := os.ReadFile("testdata/version1.json")
+func versionOne(t testing.TB) []byte { return sample(t, "version1.json") }
+
+func sample(t testing.TB, name string) []byte {
+	file, err := os.ReadFile("testdata/" + name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -49,6 +51,24 @@ func TestVersionOneOpensWhole(t *testing.T) {
 	}
 	if result, _ := replayed.Result(0).At(0); result.String() != "(0+1)+2" || result.Bytes[0] != 60 {
 		t.Errorf("rank 0 ends with %v = %v", result, result.Bytes)
+	}
+}
+
+func TestVersionTwoKeepsItsCopies(t *testing.T) {
+	file := sample(t, "version2.json")
+	recorded := read(t, file)
+	if !bytes.Equal(write(t, recorded), file) {
+		t.Error("something was lost between reading and writing")
+	}
+	replayed, err := replay.New(recorded)
+	if err != nil {
+		t.Fatal(err)
+	}
+	rank := recorded.Ranks[1]
+	last := rank.Events[len(rank.Events)-1]
+	if result, _ := replayed.Result(1).At(4); result.String() != "0+1" || result.Bytes[0] != 32 ||
+		last.Kind != trace.CopyOut || last.Slice != 2 || rank.Buffers[last.Dst.Buffer].Memory != trace.OnDevice || rank.Calls[0].Device != "sim" {
+		t.Errorf("rank 1 ends with %v = %v, by %+v", result, result.Bytes, last)
 	}
 }
 
@@ -92,11 +112,13 @@ func TestImpossibleTracesAreRefused(t *testing.T) {
 
 // FuzzRead checks that whatever opens can be played and saved.
 func FuzzRead(f *testing.F) {
-	small, _ := trace.Read(bytes.NewReader(versionOne(f)))
-	small.Sources = nil
-	var seed bytes.Buffer
-	_ = small.Write(&seed)
-	f.Add(seed.Bytes())
+	for _, name := range []string{"version1.json", "version2.json"} {
+		small, _ := trace.Read(bytes.NewReader(sample(f, name)))
+		small.Sources = nil
+		var seed bytes.Buffer
+		_ = small.Write(&seed)
+		f.Add(seed.Bytes())
+	}
 	f.Fuzz(func(t *testing.T, file []byte) {
 		recorded, err := trace.Read(bytes.NewReader(file))
 		if err != nil {
