@@ -75,8 +75,8 @@ func TestRegularLayoutsTakeFewCopiesAndMemoryIsPinnedOnce(t *testing.T) {
 }
 
 // wholeLife takes two ranks from opening their devices to closing them, with a use
-// of every function that is bound. It returns the run's error and each rank's.
-func wholeLife(t *testing.T, options ...coll.Option) (run error, ranks [2]error) {
+// of every function that is bound. It returns each rank's error, and then the run's.
+func wholeLife(t *testing.T, options ...coll.Option) (failures [3]error) {
 	layout := must(datatype.Parse("resized(int32,0,8)"))
 	life := func(c *coll.Comm) (err error) {
 		d, err := gpu.CUDA(c.Rank())
@@ -104,12 +104,13 @@ func wholeLife(t *testing.T, options ...coll.Option) (run error, ranks [2]error)
 		}
 		return cmp.Or(request.Wait(), d.Free(recv))
 	}
-	return coll.Run(t.Context(), 2, func(c *coll.Comm) error {
-		if ranks[c.Rank()] = life(c); ranks[c.Rank()] == nil {
-			ranks[c.Rank()] = c.Barrier()
+	failures[2] = coll.Run(t.Context(), 2, func(c *coll.Comm) error {
+		if failures[c.Rank()] = life(c); failures[c.Rank()] == nil {
+			failures[c.Rank()] = c.Barrier()
 		}
-		return ranks[c.Rank()]
-	}, options...), ranks
+		return failures[c.Rank()]
+	}, options...)
+	return failures
 }
 
 func TestAFailureOfAnyCallEndsEveryRankAndLeaksNothing(t *testing.T) {
@@ -122,13 +123,13 @@ func TestAFailureOfAnyCallEndsEveryRankAndLeaksNothing(t *testing.T) {
 			for ; ; passing++ {
 				driver := useStandIn(t) // a new one, since some calls are made only once
 				driver.Fail(passing, 1)
-				run, ranks := wholeLife(t, options...)
+				failures := wholeLife(t, options...)
 				function := driver.Failed()
-				if function == "" && run == nil {
+				if function == "" && failures == [3]error{} {
 					break
 				}
 				failed[function] = true
-				for _, err := range []error{run, ranks[0], ranks[1]} {
+				for _, err := range failures {
 					expectError(t, err, function+" failed with "+cudatest.IllegalAddress)
 				}
 				if err := driver.Tidy(); err != nil || t.Failed() {
@@ -150,8 +151,7 @@ func TestADeadGPUEndsEveryRank(t *testing.T) {
 		t.Run(fmt.Sprint(passing), func(t *testing.T) {
 			driver := useStandIn(t)
 			driver.Die(passing)
-			run, ranks := wholeLife(t)
-			for _, err := range []error{run, ranks[0], ranks[1]} {
+			for _, err := range wholeLife(t) {
 				expectError(t, err, cudatest.IllegalAddress)
 			}
 		})
@@ -162,8 +162,7 @@ func TestRunningOutOfMemoryEndsEveryRank(t *testing.T) {
 	driver := useStandIn(t)
 	for function, limits := range map[string][2]int{"cuMemAlloc_v2": {100, 1 << 20}, "cuMemHostAlloc": {1 << 20, 2000}} {
 		driver.Limit(limits[0], limits[1])
-		run, ranks := wholeLife(t)
-		for _, err := range []error{run, ranks[0], ranks[1]} {
+		for _, err := range wholeLife(t) {
 			expectError(t, err, function+" failed with CUDA_ERROR_OUT_OF_MEMORY")
 		}
 		check(driver.Tidy())
