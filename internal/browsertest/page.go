@@ -21,14 +21,14 @@ const patience = 60 * time.Second
 // Page is a tab in a browser of its own. Anything that goes wrong in it, and any
 // error on its console, fails the test.
 type Page struct {
-	t   *testing.T
+	t   testing.TB
 	ctx context.Context
 
 	mu         sync.Mutex
 	complaints []string
 }
 
-func findChromium(t *testing.T) string {
+func findChromium(t testing.TB) string {
 	t.Helper()
 	for _, name := range []string{os.Getenv("RANKLAB_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"} {
 		if path, err := exec.LookPath(name); err == nil {
@@ -40,7 +40,7 @@ func findChromium(t *testing.T) string {
 }
 
 // Open starts Chromium with a window of a size, until the test ends.
-func Open(t *testing.T, width, height int64) *Page {
+func Open(t testing.TB, width, height int64) *Page {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(findChromium(t)), chromedp.DisableGPU,
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
@@ -56,7 +56,7 @@ func (p *Page) Stranger(width, height int64) *Page {
 	return openTab(p.ctx, p.t, width, height, chromedp.WithNewBrowserContext())
 }
 
-func openTab(browser context.Context, t *testing.T, width, height int64, options ...chromedp.ContextOption) *Page {
+func openTab(browser context.Context, t testing.TB, width, height int64, options ...chromedp.ContextOption) *Page {
 	t.Helper()
 	ctx, closeTab := chromedp.NewContext(browser, options...)
 	p := &Page{t: t, ctx: ctx}

@@ -34,7 +34,7 @@ type Site struct {
 }
 
 // Serve serves the site, with WASM built from sources, until the test ends.
-func Serve(t *testing.T, sources fs.FS) *Site {
+func Serve(t testing.TB, sources fs.FS) *Site {
 	t.Helper()
 	return serve(t, sources, func(*server.Site) {})
 }
@@ -54,7 +54,7 @@ func ServeClass(t *testing.T, options classroom.Options) (url, teachersLink stri
 	return url, url + "/teach?key=" + key
 }
 
-func serve(t *testing.T, sources fs.FS, prepare func(*server.Site)) *Site {
+func serve(t testing.TB, sources fs.FS, prepare func(*server.Site)) *Site {
 	t.Helper()
 	findChromium(t)
 	ranklab := server.New(laptop, course.BuiltIn(), func() (wasmbuild.Program, error) { return wasmbuild.Build(context.Background(), sources, func() {}) })

@@ -120,7 +120,7 @@ func (e Exercise) gradeRun(answer string) (Verdict, *trace.Trace) {
 	} else if result.Trace == nil {
 		return failed(plan.Ranks, failure(script.Limit, 0, "%v", scenario.ErrNoTrace)), nil
 	}
-	v := Verdict{Ranks: plan.Ranks, Steps: result.Rounds, Bytes: script.MostSent(result.Traffic), Case: &Case{Ranks: plan.Ranks}}
+	v := Verdict{Ranks: plan.Ranks, Steps: stepsOf(result), Bytes: script.MostSent(result.Traffic), Case: &Case{Ranks: plan.Ranks}}
 	taken := cost{steps: float64(v.Steps), bytes: float64(v.Bytes)}
 	for _, log := range result.Trace.Ranks {
 		for _, event := range log.Events {

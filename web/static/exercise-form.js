@@ -35,6 +35,10 @@ export class RunForm {
 
   set text(text) {
     const given = new Map([...text.matchAll(/^\s*([\w-]+)\s*[=:]([^#\n]*)/gm)].map(([, key, value]) => [key.replaceAll("-", "_"), value.trim()]));
-    for (const control of this.#controls) control.value = given.get(control.name) ?? "";
+    for (const control of this.#controls) {
+      const value = given.get(control.name) ?? "";
+      if (control instanceof HTMLSelectElement && ![...control.options].some((option) => option.value === value)) control.add(new Option(value)); // an alias
+      control.value = value;
+    }
   }
 }

@@ -1,6 +1,6 @@
 // Plays a script's run, paused where it goes wrong if it does.
 
-import { asSentence, make } from "./dom.js";
+import { make, messageOf } from "./dom.js";
 import { Player } from "./player.js";
 import { Program } from "./program.js";
 import { useStylesheet } from "./stylesheet.js";
@@ -23,9 +23,7 @@ export class ExercisePlayer {
    * @param {{panel?: boolean}} [options]
    */
   constructor(host, { panel = true } = {}) {
-    const fail = (/** @type {unknown} */ error) => {
-      this.element.replaceChildren(make("p", asSentence(error instanceof Error ? error.message : String(error)), "problem"));
-    };
+    const fail = (/** @type {unknown} */ error) => this.element.replaceChildren(make("p", messageOf(error), "problem"));
     host.append(this.element);
     this.#player = new Player(fail, { host: this.element, panel });
   }

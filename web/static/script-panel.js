@@ -8,6 +8,7 @@ export class ScriptPanel {
   #bench;
   /** @type {[string, string][]} */
   #parameters = [];
+  #settled = Promise.resolve();
 
   /**
    * It runs nothing by itself, so a script from an address waits.
@@ -32,17 +33,22 @@ export class ScriptPanel {
    * Says what Run and Check are for. A text that was never edited becomes that collective's starter.
    * @param {[string, string][]} parameters
    */
-  async setScenario(parameters) {
-    this.#parameters = parameters;
+  setScenario(parameters) {
     const bench = this.#bench;
-    const exercise = await exerciseOf(parameters).catch(() => undefined); // Run will say what is amiss
-    if (!exercise || parameters !== this.#parameters) return;
-    if (["", bench.exercise.starter].includes(bench.answer)) bench.answer = exercise.starter;
-    bench.exercise = exercise;
+    this.#parameters = parameters;
+    this.#settled = exerciseOf(parameters).then(
+      (exercise) => {
+        if (["", bench.exercise.starter].includes(bench.answer)) bench.answer = exercise.starter;
+        bench.exercise = exercise;
+      },
+      () => {}, // Run will say what is amiss
+    );
+    return this.#settled;
   }
 
   /** Runs the script once. With nothing to play it returns nothing, and shows why. */
   async run() {
+    await this.#settled;
     const bench = this.#bench;
     const { answer } = bench;
     const run = await bench.attempt("Running…", (options) => playScript(this.#parameters, answer, options));

@@ -1,7 +1,7 @@
 // Where an answer is written and checked: the editor or form, the verdict, and the
 // player for the run that the verdict is about.
 
-import { make } from "./dom.js";
+import { make, messageOf } from "./dom.js";
 import { Editor } from "./editor.js";
 import { button } from "./exercise-dom.js";
 import { RunForm } from "./exercise-form.js";
@@ -154,7 +154,7 @@ export class Workbench {
    */
   #fail(answer, error) {
     if (error instanceof Unplayable) this.report(answer, error.verdict);
-    else this.report(answer, { message: error instanceof Error ? error.message : String(error) }, { heading: "It didn’t run" });
+    else this.report(answer, { message: messageOf(error) }, { heading: "It didn’t run" });
   }
 
   #edited() {
