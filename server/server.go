@@ -36,7 +36,7 @@ type Site struct {
 // WASM. Besides this machine's own names and addresses, it answers to name.
 func New(name string, lessons *course.Course, build func() (wasmbuild.Program, error)) *Site {
 	s := &Site{routes: http.NewServeMux(), hub: hub.New(hub.DefaultLimits()), native: newNativeRunner(), name: name, course: lessons, programs: buildPrograms(build)}
-	s.routes.Handle("GET /{$}", page(web.Home()))
+	s.serveCourse()
 	s.routes.Handle("GET /play", page(web.Play()))
 	s.routes.Handle("GET /types", page(web.Types()))
 	s.routes.Handle("GET /bench", page(web.Bench()))

@@ -98,7 +98,7 @@ func layout(title, route, script string, stylesheets ...string) templ.Component 
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = tab("/", "Collectives", route).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = tab("/", "Lessons", route).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -239,7 +239,7 @@ func NotFound() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<main class=\"prose\"><h1>There is no such page</h1><p>Try the <a href=\"/\">list of collectives</a> or the <a href=\"/play\">playground</a>.</p></main>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<main class=\"prose\"><h1>There is no such page</h1><p>Try the <a href=\"/\">lessons</a> or the <a href=\"/play\">playground</a>.</p></main>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -23,7 +23,7 @@ var exscanTable = [][]string{
 
 // shownTable reads each frame on the stage as lines of a row's name and its cells.
 func shownTable(p *Page) [][]string {
-	return Eval[[][]string](p, `[...document.querySelectorAll("#frames svg")].map((frame) =>
+	return Eval[[][]string](p, `[...document.querySelectorAll(".frames > svg")].map((frame) =>
 		[...Map.groupBy(frame.querySelectorAll(".cell"), (cell) => cell.dataset.row)]
 			.map(([row, cells]) => [row, ...cells.map((cell) => cell.textContent)].join(" ")))`)
 }
@@ -48,18 +48,17 @@ func expectText(t *testing.T, p *Page, selector, want string) {
 func TestTheFrontPagePlaysTheExscanAndStepsBack(t *testing.T) {
 	site, p := Serve(t, Module), Open(t, 1440, 900)
 	p.Go(site.URL)
-	p.Set("#speed", "4")
-	waitForStep(p, 3)
+	watchFigure(p, ".welcome", 3)
 	expectTable(t, p, exscanTable)
 	if got := site.Sockets.Load(); got != 5 {
 		t.Errorf("%d WebSockets; want one for each of 5 ranks", got)
 	}
 	p.Screenshot("home")
-	p.Click("#back")
-	waitForStep(p, 2)
+	p.Click("[aria-label=Back]")
+	watchFigure(p, ".welcome", 2)
 	expectTable(t, p, exscanTable[:3])
 	p.Press(kb.ArrowLeft)
-	waitForStep(p, 1)
+	watchFigure(p, ".welcome", 1)
 	expectTable(t, p, exscanTable[:2])
 }
 

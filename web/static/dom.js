@@ -101,3 +101,26 @@ export function download(name, contents) {
 
 /** @param {unknown} error */
 export const messageOf = (error) => asSentence(error instanceof Error ? error.message : String(error));
+
+/**
+ * Returns the first element in root that matches a selector.
+ * @param {ParentNode} root
+ * @param {string} selector
+ */
+export function part(root, selector) {
+  const element = root.querySelector(selector);
+  if (!(element instanceof HTMLElement)) throw new Error(`the page lacks ${selector}`);
+  return element;
+}
+
+/**
+ * Returns a file's text. Unlike File.text, a FileReader goes by the byte-order mark.
+ * @param {File} file
+ * @returns {Promise<string>}
+ */
+export function textOf(file) {
+  return new Promise((resolve, reject) => {
+    const reader = Object.assign(new FileReader(), { onload: () => resolve(String(reader.result)), onerror: () => reject(reader.error) });
+    reader.readAsText(file);
+  });
+}

@@ -1,4 +1,4 @@
-// Shows a view from Go: its pictures, figures and steps.
+// Shows a view from Go: its pictures and steps.
 
 import { Clock } from "./clock.js";
 import { byId, make } from "./dom.js";
@@ -6,7 +6,7 @@ import { Memory, Palette } from "./explorer-memory.js";
 import { Motion } from "./explorer-motion.js";
 import { TransportBar } from "./transport.js";
 
-/** @import { Figure, View } from "./explorer-types.js" */
+/** @import { View } from "./explorer-types.js" */
 
 const MOST_COLOURS_LISTED = 6;
 
@@ -16,49 +16,47 @@ export class Stage {
   memories = [];
   /** @type {(step: number) => void} */
   onStep = () => {};
-  #bar = new TransportBar(this.clock, () => {});
-  #pictures = byId("pictures");
+  #root;
+  #parts;
+  #bar;
   /** @type {View | undefined} */
   #view;
   /** @type {Motion | undefined} */
   #motion;
   #step = -1;
 
-  constructor() {
+  /**
+   * @param {HTMLElement} root
+   * @param {EventTarget} [listenOn] for the transport's keys
+   */
+  constructor(root, listenOn) {
+    this.#root = root;
+    this.#parts = Object.fromEntries(["pictures", "legend", "step-name", "sentence"].map((id) => [id, byId(id, HTMLElement, root)]));
+    this.#bar = new TransportBar(this.clock, () => {}, { root, listenOn });
     addEventListener("resize", () => this.memories.forEach((memory) => memory.placeMarks()));
-    // With nothing to play, the transport's keys go on scrolling the page.
-    document.addEventListener("keydown", (event) => this.#motion || event.stopPropagation());
   }
 
   /**
    * @param {View} view
-   * @param {string} colourBy
+   * @param {string | null} colourBy if not whichever suits
    * @param {number} step
+   * @returns {string} what it coloured by
    */
   show(view, colourBy, step) {
     const animated = view.steps.length > 0;
-    const palette = new Palette(colourBy);
+    const colours = colourBy ?? suitedColours(view);
+    const palette = new Palette(colours);
     this.#view = view;
     this.memories = (view.pictures ?? []).map((picture) => new Memory(picture, palette, animated));
-    byId("explorer").classList.toggle("animated", animated);
-    this.#pictures.replaceChildren(...this.memories.map((memory) => memory.element));
+    this.#root.classList.toggle("animated", animated);
+    this.#parts.pictures.replaceChildren(...this.memories.map((memory) => memory.element));
     for (const memory of this.memories) memory.placeMarks();
-    this.#motion = animated ? new Motion(this.#pictures, this.memories[0], this.memories[1], view.steps) : undefined;
-    showLegend(view, palette);
-    byId("figures").replaceChildren(...view.figures.map((figure) => this.#figure(figure)));
-    byId("c").replaceChildren(...view.c.split("\n").map((line) => make("div", line)));
+    this.#motion = animated ? new Motion(this.#parts.pictures, this.memories[0], this.memories[1], view.steps) : undefined;
+    this.#parts.legend.replaceChildren(...legend(view, palette));
     this.#step = -1;
     this.clock.end = view.steps.length;
     this.clock.seek(step);
-  }
-
-  /** @param {Figure} figure */
-  #figure({ name, value, meaning, marks }) {
-    const row = make("div", "", marks);
-    row.append(make("dt", name), make("dd", value, "amount"), make("dd", meaning, "caption"));
-    row.onpointerenter = () => (this.memories[0].element.dataset.marks = marks);
-    row.onpointerleave = () => (this.memories[0].element.dataset.marks = "");
-    return row;
+    return colours;
   }
 
   #tick() {
@@ -66,19 +64,26 @@ export class Stage {
     this.#bar.update();
     if (this.#view && step !== this.#step) {
       this.#step = step;
-      byId("step-name").textContent = step > 0 ? `Step ${step} of ${end}.` : "";
-      byId("sentence").textContent = step > 0 ? this.#view.steps[step - 1].sentence : this.#view.sentence;
+      this.#parts["step-name"].textContent = step > 0 ? `Step ${step} of ${end}.` : "";
+      this.#parts.sentence.textContent = step > 0 ? this.#view.steps[step - 1].sentence : this.#view.sentence;
       this.onStep(step);
     }
     this.#motion?.show(step, progress);
   }
 }
 
+/** @param {View} view */
+function suitedColours({ pictures }) {
+  const cells = pictures?.[0].cells ?? [];
+  const mixed = cells.some((cell) => cell.primitive !== cells[0].primitive);
+  return mixed || cells[0]?.element === cells.at(-1)?.element ? "primitive" : "element";
+}
+
 /**
  * @param {View} view
  * @param {Palette} palette
  */
-function showLegend(view, palette) {
+function legend(view, palette) {
   const items = [...palette.colours].slice(0, MOST_COLOURS_LISTED).map(([name, colour]) => {
     const item = make("li", name, "data");
     item.style.setProperty("--colour", colour);
@@ -90,5 +95,5 @@ function showLegend(view, palette) {
   if (view.steps.length > 0 && view.pictures?.[0].cells[0].holds.includes("@")) items.push(make("li", "2@0 is the value 2 with the index 0", "note"));
   if (view.steps.length > 0) items.push(make("li", "the cursor, and the run at it", "at-cursor"));
   else items.push(make("li", "origin: the address given to MPI", "origin"), make("li", "lower and upper bound of element 0", "bounds"), make("li", "its true bounds", "true"));
-  byId("legend").replaceChildren(...items);
+  return items;
 }

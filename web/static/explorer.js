@@ -1,12 +1,12 @@
 // The datatype explorer. Its URL holds all its state.
 
 import { forgetPending, readable, recordSoon } from "./address.js";
-import { byId } from "./dom.js";
+import { byId, make } from "./dom.js";
 import { ExpressionBox } from "./explorer-expression.js";
 import { Stage } from "./explorer-stage.js";
 import { Program } from "./program.js";
 
-/** @import { Part, Problem, View } from "./explorer-types.js" */
+/** @import { Figure, Part, Problem, View } from "./explorer-types.js" */
 
 const HINT = "Point at a part of the expression, or tap it, to light its bytes.";
 const EXPRESSIONS = ["type", "target_type"]; // in the order of their pictures
@@ -14,7 +14,7 @@ const EXPRESSIONS = ["type", "target_type"]; // in the order of their pictures
 const page = byId("explorer");
 const presets = byId("preset", HTMLSelectElement);
 const controls = /** @type {HTMLInputElement[]} */ ([...page.querySelectorAll("[name]")]);
-const stage = new Stage();
+const stage = new Stage(page);
 const boxes = EXPRESSIONS.map((key, side) => new ExpressionBox(key, (part) => point(side, part)));
 let program = new Program("explorer");
 let query = new URLSearchParams();
@@ -51,15 +51,13 @@ function show(view) {
   // A half-typed target leaves its animation up, as a half-typed type leaves its picture.
   const keepsAnimation = problem?.placed && stage.memories.length > 1;
   if (pictures && !keepsAnimation) {
-    const cells = pictures[0].cells;
-    const mixed = cells.some((cell) => cell.primitive !== cells[0].primitive);
-    const colour = query.get("colour") ?? (mixed || cells[0]?.element === cells.at(-1)?.element ? "primitive" : "element");
-    byId("colour", HTMLSelectElement).value = colour;
     byId("as", HTMLSelectElement).value = view.grid ? "grid" : "bytes";
     byId("target-count", HTMLInputElement).placeholder = view.targetCount;
     byId("op", HTMLSelectElement).value = view.op;
     showWindow(view.window);
-    stage.show(view, colour, Number(query.get("step")) || 0);
+    byId("colour", HTMLSelectElement).value = stage.show(view, query.get("colour"), Number(query.get("step")) || 0);
+    byId("figures").replaceChildren(...view.figures.map(figureRow));
+    byId("c").replaceChildren(...view.c.split("\n").map((line) => make("div", line)));
     const run = new URLSearchParams([...query].filter(([key]) => [...EXPRESSIONS, "count", "target_count"].includes(key)));
     byId("run", HTMLAnchorElement).search = readable(new URLSearchParams([["collective", "accumulate"], ["op", view.op], ...run]));
   } else if (stage.memories.length === 0) {
@@ -68,6 +66,15 @@ function show(view) {
   byId("hint").textContent = HINT;
   boxes.forEach((box, side) => box.describe(view.parts[EXPRESSIONS[side]] ?? [], problem?.key === EXPRESSIONS[side] ? problem : undefined));
   showProblem(problem);
+}
+
+/** @param {Figure} figure */
+function figureRow({ name, value, meaning, marks }) {
+  const row = make("div", "", marks);
+  row.append(make("dt", name), make("dd", value, "amount"), make("dd", meaning, "caption"));
+  row.onpointerenter = () => (stage.memories[0].element.dataset.marks = marks);
+  row.onpointerleave = () => (stage.memories[0].element.dataset.marks = "");
+  return row;
 }
 
 /** @param {Problem?} problem */
@@ -176,5 +183,7 @@ byId("pictures").onpointerover = ({ target }) => {
   boxes.forEach((expression, i) => expression.lightSourceOf(picture && (picture.title === "Target") === (i === 1) ? cell : undefined));
 };
 
+// With nothing to play, the transport's keys go on scrolling the page.
+document.addEventListener("keydown", (event) => page.classList.contains("animated") || event.stopPropagation());
 addEventListener("popstate", readAddress);
 readAddress();

@@ -1,3 +1,39 @@
-import { FIRST_SCENARIO, Session } from "./session.js";
+// The front page: its animation, and how far the student has got in each lesson.
 
-new Session().run(new URLSearchParams(FIRST_SCENARIO));
+import { byId, part } from "./dom.js";
+import { Figure } from "./figure.js";
+import { follow, load } from "./progress.js";
+import "./progress-tools.js";
+
+const cards = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-work]")]);
+
+/** @param {HTMLElement} card */
+function standingOf(card) {
+  /** @type {{questions: string[], exercises: string[]}} */
+  const { questions, exercises } = JSON.parse(card.dataset.work ?? "");
+  const answered = questions.map((key) => load("questions", key)?.done);
+  const passed = exercises.map((key) => load("exercises", key)?.passed);
+  const all = [...answered, ...passed];
+  if (all.every((done) => done === undefined)) return { state: "new", text: "" };
+  if ((passed.length > 0 ? passed : answered).every(Boolean)) return { state: "done", text: "✓ Done" };
+  return { state: "begun", text: `${all.filter(Boolean).length} of ${all.length} tasks done` };
+}
+
+function showProgress() {
+  for (const card of cards) {
+    const { state, text } = standingOf(card);
+    card.dataset.state = state;
+    part(card, ".standing b").textContent = text;
+  }
+  const done = cards.filter((card) => card.dataset.state === "done").length;
+  byId("tally").textContent = done > 0 ? `${done} of ${cards.length} done` : "";
+  const furthest = cards.findLastIndex((card) => card.dataset.state !== "new");
+  const next = [...cards.slice(Math.max(furthest, 0)), ...cards].find((card) => card.dataset.state !== "done") ?? cards[0];
+  Object.assign(byId("continue"), {
+    href: part(next, "a").getAttribute("href"),
+    textContent: furthest < 0 || done === cards.length ? "Start the first lesson" : `Go on with lesson ${cards.indexOf(next) + 1}`,
+  });
+}
+
+follow(showProgress);
+new Figure(part(document, ".figure")).start();

@@ -1,7 +1,7 @@
 // Takes the playground from a scenario, a script or a trace file to a player that is playing it.
 
 import { ask, Program } from "./program.js";
-import { byId, messageOf } from "./dom.js";
+import { byId, messageOf, textOf } from "./dom.js";
 import { askNative } from "./native.js";
 import { Player } from "./player.js";
 import { checkPageKeys, isScripted, parametersOf, stateOf, word } from "./query.js";
@@ -219,18 +219,16 @@ async function runNatively(parameters, signal) {
 }
 
 /**
- * Returns a file's text in UTF-8. A FileReader goes by the byte-order mark, if an editor has left one.
+ * Returns a file's text in UTF-8.
  * @param {File} file
  * @returns {Promise<Uint8Array>}
  */
-function readText(file) {
-  return new Promise((resolve, reject) => {
-    if (file.size > 256 * 2 ** 20) throw new Error("the file is larger than the 256 MiB that a trace can be");
-    const reader = new FileReader();
-    reader.onload = () => resolve(new TextEncoder().encode(String(reader.result)));
-    reader.onerror = () => reject(new Error("it isn't a file that can be read; choose one made by ranklab run --trace FILE"));
-    reader.readAsText(file);
+async function readText(file) {
+  if (file.size > 256 * 2 ** 20) throw new Error("the file is larger than the 256 MiB that a trace can be");
+  const text = await textOf(file).catch(() => {
+    throw new Error("it isn't a file that can be read; choose one made by ranklab run --trace FILE");
   });
+  return new TextEncoder().encode(text);
 }
 
 /**

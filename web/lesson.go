@@ -1,0 +1,68 @@
+package web
+
+import (
+	"net/url"
+	"slices"
+	"strconv"
+
+	"github.com/a-h/templ"
+
+	"github.com/ranklab/ranklab/internal/course"
+)
+
+var firstFigure = &course.Figure{Run: "collective=exscan&algorithm=recursive-doubling&ranks=5", View: "steps", Ranks: 5}
+
+func lessonURL(l *course.Lesson) templ.SafeURL { return templ.SafeURL("/lessons/" + l.Name) }
+
+func numberOf(c *course.Course, l *course.Lesson) int { return slices.Index(c.Lessons, l) + 1 }
+
+// parts cuts the course wherever its lessons' part changes.
+func parts(c *course.Course) (all [][]*course.Lesson) {
+	for i, lesson := range c.Lessons {
+		if i == 0 || lesson.Part != c.Lessons[i-1].Part {
+			all = append(all, nil)
+		}
+		all[len(all)-1] = append(all[len(all)-1], lesson)
+	}
+	return all
+}
+
+// workOf lists what there is to do in a lesson, by the keys of saved progress.
+func workOf(l *course.Lesson) map[string][]string {
+	work := map[string][]string{"questions": {}, "exercises": {}}
+	for _, q := range l.Questions() {
+		work["questions"] = append(work["questions"], q.Key)
+	}
+	for _, e := range l.Exercises() {
+		work["exercises"] = append(work["exercises"], e.Key)
+	}
+	return work
+}
+
+func playgroundURL(f *course.Figure) templ.SafeURL {
+	address := "/play?" + f.Run
+	if f.View != "steps" {
+		address += "&view=" + f.View
+	}
+	if f.Numbers {
+		address += "&show=numbers"
+	}
+	if f.Step > 0 {
+		address += "&step=" + strconv.Itoa(f.Step)
+	}
+	return templ.SafeURL(address)
+}
+
+func chartURL(c *course.Chart) templ.SafeURL {
+	return templ.SafeURL("/play?" + c.Run + "&tool=chart&against=" + c.Against)
+}
+
+func explorerURL(l *course.Layout) templ.SafeURL {
+	query := url.Values{}
+	for key, value := range l.Keys() {
+		if *value != "" {
+			query.Set(key, *value)
+		}
+	}
+	return templ.SafeURL("/types?" + query.Encode())
+}

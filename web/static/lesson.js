@@ -1,0 +1,103 @@
+// A lesson's page: brings its figures, questions and exercises to life.
+
+import { readable, withEdits } from "./address.js";
+import { CostChart } from "./cost-chart.js";
+import { make, messageOf, part } from "./dom.js";
+import { ExerciseWidget } from "./exercise.js";
+import { startLayout } from "./figure-layout.js";
+import { Figure } from "./figure.js";
+import { follow, load, save } from "./progress.js";
+import "./progress-tools.js";
+import { startQuestion } from "./question.js";
+import { pageURL } from "./site.js";
+
+/** @import { Work } from "./progress.js" */
+
+/** @param {string} selector */
+const all = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
+
+const figures = new Map(all(".figure.run").map((element) => [element, new Figure(element)]));
+
+/**
+ * Starts a figure as the reader nears it.
+ * @param {HTMLElement} element
+ * @param {() => void} start
+ */
+function whenNear(element, start) {
+  const observer = new IntersectionObserver(
+    (entries) => {
+      if (!entries.some((entry) => entry.isIntersecting)) return;
+      observer.disconnect();
+      start();
+    },
+    { rootMargin: "150% 0px" },
+  );
+  observer.observe(element);
+}
+
+/** Stops each figure short of the first step that would give an answer away. */
+function holdFigures() {
+  const open = all(".question:not([data-done])").map((question) => question.dataset);
+  for (const [element, figure] of figures) {
+    figure.holdAt(Math.min(...open.filter((question) => `figure-${question.figure}` === element.id).map(({ step }) => Number(step) - 1)));
+  }
+}
+
+/** @param {HTMLElement} element */
+function startChart(element) {
+  const { run, against, only } = JSON.parse(element.dataset.spec ?? "");
+  const query = new URLSearchParams(run);
+  const chart = new CostChart(part(element, ".host"), (edits) => location.assign(pageURL(`/play${readable(withEdits(query, edits))}`)));
+  chart.show([...query], { against, only }).catch((error) => part(element, ".screen").replaceChildren(make("p", messageOf(error), "failure")));
+}
+
+/** @param {HTMLElement} element */
+function startExercise(element) {
+  const key = element.dataset.key ?? "";
+  const spec = JSON.parse(element.dataset.spec ?? "");
+  /** @returns {Work} */
+  const saved = () => load("exercises", key) ?? { code: spec.starter, passed: false, hints: 0, solutionShown: false };
+  let shown = "";
+
+  /** @param {Work} work */
+  function note(work) {
+    shown = JSON.stringify(work);
+    element.toggleAttribute("data-passed", work.passed);
+  }
+
+  /** @param {Partial<Work>} change */
+  function record(change) {
+    const work = { ...saved(), ...change };
+    save("exercises", key, work);
+    note(work);
+  }
+
+  const widget = new ExerciseWidget(part(element, ".host"), spec, {
+    onEdit: (code) => record({ code }),
+    onVerdict: ({ passed }) => passed && record({ passed }),
+    onHelp: record,
+  });
+  follow(() => {
+    const work = saved();
+    if (JSON.stringify(work) === shown) return;
+    note(work);
+    widget.restore({ ...work, answer: work.code });
+  });
+}
+
+/** Marks, in the contents, the section that is being read. */
+function followReading() {
+  const links = all(".contents ol a");
+  const headings = all(".reading h2");
+  addEventListener("scroll", () => {
+    const reached = headings.findLastIndex((heading) => heading.getBoundingClientRect().top < innerHeight / 3);
+    links.forEach((link, i) => (link.ariaCurrent = i === reached ? "location" : null));
+  });
+}
+
+for (const element of all(".question")) startQuestion(element, holdFigures);
+for (const [element, figure] of figures) whenNear(element, () => figure.start());
+for (const element of all(".layout-figure")) whenNear(element, () => startLayout(element));
+for (const element of all(".cost-figure")) whenNear(element, () => startChart(element));
+all(".exercise").forEach(startExercise);
+followReading();
