@@ -54,7 +54,7 @@ func explainSyntax(complaint, line string) string {
 
 // explainError adds advice to the interpreter's complaint.
 func explainError(complaint string) string {
-	complaint = Shorten(complaint)
+	complaint = Shorten(strings.ReplaceAll(complaint, "builtin_function_or_method", "function"))
 	switch binary := strings.HasPrefix(complaint, "unknown binary op"); {
 	case binary && strings.Contains(complaint, "list + element"), binary && strings.Contains(complaint, "element + list"):
 		return complaint + "; x[i] is one element, and x[i:i+1] a list of it"
@@ -62,6 +62,12 @@ func explainError(complaint string) string {
 		return complaint + "; elements are opaque, and only comm.op combines them"
 	case strings.Contains(complaint, "got float, want int"):
 		return complaint + "; `/` gives a float, and `//` a whole number"
+	case strings.HasPrefix(complaint, "the rank to send to: got list"):
+		return complaint + "; the data comes first, and then the rank"
+	case complaint == "invalid call of non-function (int)":
+		return complaint + "; a number, such as comm.rank or comm.size, takes no ( ) after it"
+	case strings.Contains(complaint, "NoneType") || strings.HasPrefix(complaint, "comm.op") && strings.Contains(complaint, "None"):
+		return complaint + "; something there is still None, which is also what a send returns"
 	}
 	return complaint
 }
