@@ -90,28 +90,31 @@ def exscan(comm, x):
 
 def allgather(comm, x):
     p, me = comm.size, comm.rank
-    blocks = [x if r == me else None for r in range(p)]
+    blocks = [None] * p
+    blocks[me] = x
     for k in range(1, p):
-        source = (me - k) % p
-        blocks[source] = comm.sendrecv(x, (me + k) % p, source)
-    return [e for block in blocks for e in block]
+        to, src = (me + k) % p, (me - k) % p
+        blocks[src] = comm.sendrecv(x, to, src)
+    return sum(blocks, [])
 
 def allgatherv(comm, x, counts):
     p, me = comm.size, comm.rank
-    blocks = [x if r == me else None for r in range(p)]
+    blocks = [None] * p
+    blocks[me] = x
     for k in range(1, p):
-        source = (me - k) % p
-        blocks[source] = comm.sendrecv(x, (me + k) % p, source)
-    return [e for block in blocks for e in block]
+        to, src = (me + k) % p, (me - k) % p
+        blocks[src] = comm.sendrecv(x, to, src)
+    return sum(blocks, [])
 
 def alltoall(comm, x):
     p, me, n = comm.size, comm.rank, len(x) // comm.size
     blocks = [None] * p
     blocks[me] = x[me * n:(me + 1) * n]
     for k in range(1, p):
-        to, source = (me + k) % p, (me - k) % p
-        blocks[source] = comm.sendrecv(x[to * n:(to + 1) * n], to, source)
-    return [e for block in blocks for e in block]
+        to, src = (me + k) % p, (me - k) % p
+        out = x[to * n:(to + 1) * n]
+        blocks[src] = comm.sendrecv(out, to, src)
+    return sum(blocks, [])
 
 def alltoallv(comm, x, counts):
     p, me = comm.size, comm.rank
@@ -119,9 +122,10 @@ def alltoallv(comm, x, counts):
     blocks = [None] * p
     blocks[me] = x[at[me]:at[me + 1]]
     for k in range(1, p):
-        to, source = (me + k) % p, (me - k) % p
-        blocks[source] = comm.sendrecv(x[at[to]:at[to + 1]], to, source)
-    return [e for block in blocks for e in block]
+        to, src = (me + k) % p, (me - k) % p
+        out = x[at[to]:at[to + 1]]
+        blocks[src] = comm.sendrecv(out, to, src)
+    return sum(blocks, [])
 
 def reduce_scatter_block(comm, x):
     n = len(x) // comm.size
