@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"net"
 	"net/url"
@@ -42,7 +41,7 @@ func (f *classFlags) openClassroom(c *console, site *server.Site, listening *net
 			all = append(all, base.String())
 		}
 		if f.LAN || base == nil {
-			all = append(all, networkAddresses(listening)...)
+			all = append(all, networkAddresses(listening, attachments())...)
 		}
 		return all
 	}
@@ -63,36 +62,53 @@ func (f *classFlags) openClassroom(c *console, site *server.Site, listening *net
 	if !guests {
 		return home
 	}
-	fmt.Fprintln(c.out, "Phones reach it at", cmp.Or(strings.Join(addresses(), " or "), "no address yet: it is listening on no network"))
+	if reachable := addresses(); len(reachable) > 0 {
+		fmt.Fprintln(c.out, "Phones reach it at", strings.Join(reachable, " or "))
+	} else {
+		fmt.Fprintln(c.out, "Phones can't reach it yet: join a network, or leave out --addr.")
+	}
 	return link
+}
+
+// attachment is one of this machine's addresses, and the device that has it.
+type attachment struct {
+	net.Interface
+	ip net.IP
+}
+
+func attachments() (all []attachment) {
+	devices, _ := net.Interfaces() // without them there are no addresses
+	for _, device := range devices {
+		addresses, _ := device.Addrs()
+		for _, address := range addresses {
+			if network, ok := address.(*net.IPNet); ok {
+				all = append(all, attachment{device, network.IP})
+			}
+		}
+	}
+	return all
 }
 
 // networkAddresses lists the site's addresses on this machine's networks, with
 // those of containers, virtual machines and VPNs last.
-func networkAddresses(listening *net.TCPAddr) []string {
+func networkAddresses(listening *net.TCPAddr, attached []attachment) []string {
 	var likely, unlikely []string
-	interfaces, _ := net.Interfaces() // without them there are no addresses
-	for _, device := range interfaces {
-		addresses, _ := device.Addrs()
-		for _, address := range addresses {
-			network, ok := address.(*net.IPNet)
-			if !ok || device.Flags&net.FlagRunning == 0 || !network.IP.IsGlobalUnicast() ||
-				!network.IP.Equal(listening.IP) && (!listening.IP.IsUnspecified() || network.IP.To4() == nil) {
-				continue
-			}
-			site := "http://" + net.JoinHostPort(network.IP.String(), strconv.Itoa(listening.Port))
-			if device.Flags&net.FlagPointToPoint != 0 || isVirtual(device.Name) {
-				unlikely = append(unlikely, site)
-			} else {
-				likely = append(likely, site)
-			}
+	for _, a := range attached {
+		heard := a.ip.Equal(listening.IP) || listening.IP.IsUnspecified() && a.ip.To4() != nil
+		site := "http://" + net.JoinHostPort(a.ip.String(), strconv.Itoa(listening.Port))
+		switch {
+		case !heard || a.Flags&net.FlagRunning == 0 || !a.ip.IsGlobalUnicast():
+		case a.Flags&net.FlagPointToPoint != 0 || isVirtual(a.Name):
+			unlikely = append(unlikely, site)
+		default:
+			likely = append(likely, site)
 		}
 	}
 	return append(likely, unlikely...)
 }
 
 func isVirtual(device string) bool {
-	return slices.ContainsFunc([]string{"docker", "br-", "veth", "virbr", "vmnet", "vmware", "vbox", "virtualbox"}, func(prefix string) bool {
+	return slices.ContainsFunc([]string{"docker", "br-", "bridge", "veth", "virbr", "vmnet", "vmware", "vbox", "virtualbox"}, func(prefix string) bool {
 		return strings.HasPrefix(strings.ToLower(device), prefix)
 	})
 }

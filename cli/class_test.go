@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"io"
+	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -44,7 +45,7 @@ func TestLANPrintsALinkThatWorksOnce(t *testing.T) {
 }
 
 func TestBaseURLIsReadAsAnOrigin(t *testing.T) {
-	for given, want := range map[string]string{" HTTPS://Lab.Example:443/ ": "https://lab.example", "http://lab.example:8000": "http://lab.example:8000"} {
+	for given, want := range map[string]string{"HTTPS://Lab.Example:443/": "https://lab.example", "http://lab.example:8000": "http://lab.example:8000"} {
 		if base, err := (&classFlags{BaseURL: given}).baseURL(); err != nil || base.String() != want {
 			t.Errorf("%q: %v, %v", given, base, err)
 		}
@@ -62,6 +63,25 @@ func TestTheClassroomsFlagsAreChecked(t *testing.T) {
 	} {
 		if got := ranklabWith("", line); got.status != 2 || !strings.Contains(got.errors, want) {
 			t.Errorf("%s: %+v", line, got)
+		}
+	}
+}
+
+func TestTheLikeliestAddressComesFirst(t *testing.T) {
+	on := func(name, ip string, flags net.Flags) attachment {
+		return attachment{net.Interface{Name: name, Flags: flags}, net.ParseIP(ip)}
+	}
+	attached := []attachment{
+		on("lo", "127.0.0.1", net.FlagRunning), on("vEthernet (WSL)", "172.17.0.1", net.FlagRunning), on("eth0", "192.0.2.1", 0),
+		on("tun0", "10.8.0.2", net.FlagRunning|net.FlagPointToPoint), on("wlan0", "192.168.1.5", net.FlagRunning), on("wlan0", "2001:db8::5", net.FlagRunning),
+	}
+	for listening, want := range map[string]string{
+		"::":          "http://192.168.1.5:8080 http://172.17.0.1:8080 http://10.8.0.2:8080",
+		"2001:db8::5": "http://[2001:db8::5]:8080",
+		"127.0.0.1":   "",
+	} {
+		if got := strings.Join(networkAddresses(&net.TCPAddr{IP: net.ParseIP(listening), Port: 8080}, attached), " "); got != want {
+			t.Errorf("listening on %s: %q", listening, got)
 		}
 	}
 }

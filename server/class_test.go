@@ -53,7 +53,7 @@ func TestWhoIsAGuest(t *testing.T) {
 		site, key := siteWithClass(t, Class{Guests: c.guests})
 		cookies := []*http.Cookie{{Name: "ranklab-teacher-AAAAAA", Value: key}}
 		if c.cookie {
-			cookies = get(site, "http://localhost/teach?key="+key).Result().Cookies() //nolint:bodyclose // a recorder's
+			cookies = get(site, "http://localhost/teach?key="+key).Result().Cookies()
 		}
 		got, visitor := rights(site, c.peer, cookies...)
 		if got != c.want || strings.Contains(visitor, "true") != (c.guests && !c.cookie) {

@@ -15,10 +15,10 @@ import (
 
 // lecture is a projector and the phones of its class.
 type lecture struct {
-	t       *testing.T
-	teacher *Page
-	phones  []*Page
-	seat    string // the address of a seat
+	t          *testing.T
+	teacher    *Page
+	phones     []*Page
+	site, seat string // URLs
 }
 
 func (p *Page) waitForText(selector, text string) {
@@ -57,12 +57,12 @@ func (l *lecture) photograph(name string, phone int) {
 
 // The room's first playlist has one activity of each kind.
 func TestAClassOfFive(t *testing.T) {
-	site, teachersLink := ServeClass(t, classroom.Options{Pace: 100 * time.Millisecond})
-	l := &lecture{t: t, teacher: Open(t, 1440, 900)}
+	site, teachersLink := ServeClass(t, classroom.Options{Absence: 6 * time.Second, Pace: 100 * time.Millisecond})
+	l := &lecture{t: t, site: site, teacher: Open(t, 1440, 900)}
 	l.teacher.Go(teachersLink)
 	l.teacher.Wait(`document.querySelector("#qr").naturalWidth > 0`)
 	l.seat = site + "/r/" + l.teacher.Text("#code")
-	for _, part := range []func(){l.join, l.ourNumbers, l.followMe, l.predict, l.beTheRank, l.exercise, l.results} {
+	for _, part := range []func(){l.join, l.ourNumbers, l.followMe, l.predict, l.beTheRank, l.exercise, l.results, l.editPlaylist, l.playAsGuest} {
 		part()
 	}
 }
@@ -72,7 +72,13 @@ const markup = "<img src=x>"
 func (l *lecture) join() {
 	for i, name := range []string{"Ada", "Bo", "Chen Wei", "Dédé", markup} {
 		phone := l.teacher.Stranger(390, 844)
-		phone.Go(l.seat)
+		if i > 0 {
+			phone.Go(l.seat)
+		} else {
+			phone.Go(l.site + "/r")
+			phone.waitToSee("#code-form")
+			phone.Press(strings.ToLower(l.teacher.Text("#code")) + kb.Enter)
+		}
 		phone.waitToSee("#name-form")
 		phone.Set("#name", name)
 		phone.Set("#student-id", fmt.Sprint("S-", i))
@@ -195,14 +201,14 @@ func (l *lecture) exercise() {
 	l.next("exercise", 0)
 	for i, phone := range l.phones {
 		phone.waitToSee("#exercise textarea")
-		phone.Set("#exercise textarea", []string{solved.Spec.Solution, stuck}[i%2])
+		phone.Set("#exercise textarea", []string{stuck, solved.Spec.Solution}[i%2])
 		phone.Click("#exercise [data-do=check]")
 	}
 	l.everyPhone("#footing", "The teacher has your latest attempt")
-	l.teacher.waitForText("#bars", "passed3")
-	l.photograph("exercise", 1)
+	l.teacher.waitForText("#bars", "passed2")
+	l.photograph("exercise", 0)
 	l.next("exercise", 1)
-	l.teacher.waitForText("#bars li:last-child button", "deadlock2")
+	l.teacher.waitForText("#bars li:last-child button", "deadlock3")
 	l.teacher.Click("#bars li:last-child button")
 	l.teacher.waitToSee("#attempt .player[data-state=ready]")
 	if shown := Eval[string](l.teacher, "document.body.innerText"); strings.Contains(shown, "Dédé") || !strings.Contains(shown, "comm.recv((comm.rank + 1)") {
@@ -219,4 +225,22 @@ func (l *lecture) results() {
 	if page := l.teacher.Text("body"); strings.Contains(page, "S-3") || strings.Count(file, "Dédé,S-3,") < 5 {
 		l.t.Errorf("the page reads: %s\nThe file reads: %s", page, file)
 	}
+}
+
+func (l *lecture) editPlaylist() {
+	l.teacher.Press(kb.Escape)
+	l.teacher.Click("#open-playlist")
+	l.teacher.Set("#editor [name=kind]", "rank")
+	l.teacher.Set("#editor [name=scenario]", l.site+"/play?collective=bcast&algorithm=binomial&ranks=6&step=2")
+	l.teacher.Set("#editor [name=steps]", "2, 3")
+	l.teacher.Click("#save")
+	l.teacher.waitForText("#playlist li:nth-child(6)", "bcast · binomial at step 2, 3")
+	l.teacher.Click("#playlist li:nth-child(6) button")
+	l.everyPhone("#heading", "bcast · binomial")
+}
+
+func (l *lecture) playAsGuest() {
+	guest := l.phones[0]
+	guest.Go(l.site + exscanOfFive)
+	guest.waitForText("#status", "in the simulator")
 }

@@ -183,11 +183,17 @@ func (m *material) toPredict() error {
 	m.numbers = m.numbers || m.Question.Numbers
 	spec := m.Question
 	spec.Numbers = m.numbers
-	m.look["rank"], m.look["row"], m.look["slot"] = spec.Rank, spec.Row, spec.Slot
-	if m.question, err = question.Of(steps, spec); err == nil && len(m.question.Choices) < 2 {
+	if m.question, err = question.Of(steps, spec); err != nil {
+		return err
+	} else if len(m.question.Choices) < 2 {
 		return errors.New("this run offers no wrong answer; use more ranks, or ask something else")
 	}
-	return err
+	for _, row := range steps.RowsOfRank(m.revealed, spec.Rank) {
+		if row.Name == spec.Row || spec.Row == "" && row.Result {
+			m.look["rank"], m.look["row"], m.look["slot"] = spec.Rank, row.Name, spec.Slot
+		}
+	}
+	return nil
 }
 
 // toCombine tries the scenario on a class of a usual size.

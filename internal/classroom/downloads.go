@@ -2,17 +2,17 @@ package classroom
 
 import (
 	"cmp"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"maps"
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/skip2/go-qrcode"
+
+	"github.com/ranklab/ranklab/internal/sheet"
 )
 
 var errNoTrace = refusal{errors.New("there is no run to watch just now"), http.StatusNotFound}
@@ -77,8 +77,10 @@ func (r *room) serveResults(w http.ResponseWriter, _ *http.Request) error {
 	r.mu.Unlock()
 	w.Header().Set("Content-Type", "text/csv; charset=utf-8")
 	w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="ranklab-%s.csv"`, code))
-	_, _ = w.Write([]byte("\uFEFF")) // without it Excel misreads names
-	_ = csv.NewWriter(w).WriteAll(rows)
+	write := sheet.Start(w)
+	for _, row := range rows {
+		_ = write(row...) // a page that has gone can't be told
+	}
 	return nil
 }
 
@@ -87,12 +89,9 @@ func (r *room) results() [][]string {
 	rows := [][]string{{"seat", "name", "student_id", "time", "activity", "kind", "title", "question", "answer", "result"}}
 	for i, s := range r.roster() {
 		add := func(activity string, a answerRecord) {
-			if a.Kind != Numbers {
-				a.Value = asText(a.Value)
-			}
 			rows = append(rows, []string{
-				strconv.Itoa(i + 1), asText(s.Name), asText(s.StudentID), a.Time.Format(time.RFC3339),
-				activity, a.Kind, asText(a.Title), a.Question, a.Value, a.Result,
+				strconv.Itoa(i + 1), s.Name, s.StudentID, a.Time.Format(time.RFC3339),
+				activity, a.Kind, a.Title, a.Question, a.Value, a.Result,
 			})
 		}
 		add("", answerRecord{Kind: "joined", Time: s.Joined})
@@ -103,12 +102,4 @@ func (r *room) results() [][]string {
 		}
 	}
 	return rows
-}
-
-// asText keeps a spreadsheet from taking a cell for a formula.
-func asText(cell string) string {
-	if strings.IndexAny(strings.TrimSpace(cell), "=+-@") == 0 {
-		return "'" + cell
-	}
-	return cell
 }

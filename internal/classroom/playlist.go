@@ -27,6 +27,9 @@ func (r *room) setPlaylist(next *roomRecord, playlist []Activity) (err error) {
 			return reflect.DeepEqual(old, a)
 		})
 		if !unchanged || a.Title == "" || slices.ContainsFunc(kept, func(other Activity) bool { return other.ID == a.ID }) {
+			if r.keepsInventedTitle(next.Playlist, a) {
+				a.Title = ""
+			}
 			m := r.prepare(a)
 			if m.Kind == "" {
 				m.problem = errors.New("it has no kind")
@@ -46,6 +49,14 @@ func (r *room) setPlaylist(next *roomRecord, playlist []Activity) (err error) {
 		r.turnTo(next, min(next.At, len(kept)-1), 0)
 	}
 	return nil
+}
+
+// keepsInventedTitle reports whether an edited activity is still named after what it was.
+func (c *Classroom) keepsInventedTitle(before []Activity, edited Activity) bool {
+	return slices.ContainsFunc(before, func(old Activity) bool {
+		old.Title = ""
+		return old.ID == edited.ID && c.prepare(old).Title == edited.Title
+	})
 }
 
 // firstPlaylist has one activity of each kind, so that a new room can be used at once.

@@ -102,7 +102,7 @@ func TestVersion1Opens(t *testing.T) {
 		t.Fatal(err)
 	}
 	sample, _ := io.ReadAll(unzipped) // a short one fails below
-	s := serve(t, classroom.Options{Data: folderWith(t, sample), Absence: impatient, Pace: time.Millisecond})
+	s := serve(t, classroom.Options{Data: folderWith(t, sample), Absence: 100 * time.Millisecond, Pace: time.Millisecond})
 	var list struct{ Rooms []classroom.RoomEntry }
 	s.must(s.teacher.Ask(t.Context(), http.MethodGet, "/class/rooms", nil, &list))
 	s.path = "/class/rooms/" + list.Rooms[0].ID

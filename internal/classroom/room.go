@@ -100,14 +100,21 @@ func (c *Classroom) listRooms(w http.ResponseWriter, _ *http.Request) error {
 	return writeJSON(w, map[string]any{"rooms": entries, "lessons": c.lessonMenu()})
 }
 
-func (c *Classroom) makeRoom(w http.ResponseWriter, _ *http.Request) error {
+// makeRoom copies the playlist of the room that ?like= names, if any.
+func (c *Classroom) makeRoom(w http.ResponseWriter, request *http.Request) error {
 	if len(c.allRooms()) >= maxRooms {
 		return refusal{fmt.Errorf("a server keeps at most %d rooms; delete one first", maxRooms), http.StatusConflict}
+	}
+	playlist := firstPlaylist()
+	if model := c.room(request.URL.Query().Get("like")); model != nil {
+		model.mu.Lock()
+		playlist = model.Playlist
+		model.mu.Unlock()
 	}
 	r, now := c.newRoom(strings.ToLower(rand.Text()[:16])), time.Now()
 	r.mu.Lock()
 	next := roomRecord{Key: newKey(), Settings: Settings{Name: now.Format("Class of 2 January"), Code: r.claimCode(), Created: now, Seats: MaxStudents, At: lobby}}
-	err := r.setPlaylist(&next, firstPlaylist())
+	err := r.setPlaylist(&next, playlist)
 	if err == nil {
 		err = r.commit(next)
 	}

@@ -2,11 +2,12 @@ package classroom_test
 
 import (
 	"bytes"
-	"image/png"
 	"net/http"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/skip2/go-qrcode"
 
 	"github.com/ranklab/ranklab/internal/classroom"
 )
@@ -17,10 +18,6 @@ func TestTheTeacherKeepsTheDoor(t *testing.T) {
 	if len(s.room.Code) != 5 || strings.ContainsAny(s.room.Code, "0OQD1IL5S2Z8B6GUV") {
 		t.Errorf("the code is %q", s.room.Code)
 	}
-	var qr []byte
-	s.must(s.teacher.Ask(t.Context(), http.MethodGet, s.path+"/qr.png", nil, &qr))
-	_, err := png.Decode(bytes.NewReader(qr))
-	s.must(err)
 	ada, bo := s.join("Ada", ""), s.join("Bo", "")
 	expectShut := func(status int, why string) {
 		t.Helper()
@@ -49,6 +46,24 @@ func TestTheTeacherKeepsTheDoor(t *testing.T) {
 	}
 	if s.do(classroom.Command{Do: "remove-recent", Number: 5}); len(s.results("joined")) != 0 {
 		t.Errorf("the room still has %v", s.results("joined"))
+	}
+}
+
+func TestTheTeacherPicksTheQRCodesAddress(t *testing.T) {
+	t.Parallel()
+	const first, second = "http://192.0.2.1:8080", "http://192.0.2.2:8080"
+	s := newSchool(t, patient)
+	s.options.Addresses = func() []string { return []string{first, second} }
+	s.restart()
+	welcome, err := s.knock(s.visitor(), classroom.Knock{Code: s.room.Code})
+	s.must(err)
+	for _, c := range []struct{ picked, shown string }{{"", first}, {second, second}, {"http://gone.example", first}} {
+		s.do(classroom.Command{Do: "address", Text: c.picked})
+		var got []byte
+		s.must(s.teacher.Ask(t.Context(), http.MethodGet, s.path+"/qr.png", nil, &got))
+		if want, _ := qrcode.Encode(c.shown+"/r/"+s.room.Code+"?k="+welcome.Key, qrcode.Low, -16); !bytes.Equal(got, want) {
+			t.Errorf("with %q picked, the QR code is not of %s", c.picked, c.shown)
+		}
 	}
 }
 
@@ -131,6 +146,14 @@ func TestAPlaylistIsCheckedAsItIsSaved(t *testing.T) {
 	if len(b.Playlist) != 1 || b.Playlist[0].Title != "exscan · recursive doubling" || !b.Playback.Numbers || !bytes.Contains(b.Playback.Show, []byte(`"view":"topology"`)) {
 		t.Errorf("%+v\n%+v", b.Playlist, b.Playback)
 	}
+
+	edited := b.Playlist[0]
+	edited.Scenario = "collective=scan&algorithm=linear"
+	s.do(classroom.Command{Do: "playlist", Playlist: []classroom.Activity{edited}})
+	s.must(s.teacher.Ask(t.Context(), http.MethodPost, "/class/rooms?like="+s.room.ID, nil, &s.room))
+	s.path = "/class/rooms/" + s.room.ID
+	s.project()
+	s.projector.await("a copy, named after its new run", func(b classroom.Board) bool { return len(b.Playlist) == 1 && b.Playlist[0].Title == "scan · linear" })
 }
 
 func TestAnAnswerCountsOnce(t *testing.T) {

@@ -61,11 +61,15 @@ func TestAStandInTakesARankAndHandsItBack(t *testing.T) {
 	bo.with(func() { bo.asleep = true })
 	s.awaitPlace(1, "moved for by a stand-in", func(p classroom.PlaceView) bool { return p.StandIn && p.State != "deciding" })
 	bo.with(func() { bo.asleep = false })
-	s.awaitPlace(1, "handed back", func(p classroom.PlaceView) bool { return !p.StandIn || p.State == "done" })
+	s.awaitPlace(1, "handed back", func(p classroom.PlaceView) bool { return !p.StandIn })
 	bo.conn.Close()
 	ada.conn.Close()
-	s.projector.await("the end, with nobody there", func(b classroom.Board) bool { return b.Run.Finished == 1 })
-	if bo.reload(); bo.finished().Result != "100" {
+	s.join("Lee", "").await("the end, with nobody playing", func(v classroom.SeatView) bool { return v.Finished })
+
+	s.options.Absence = patient
+	s.restart()
+	ada.reload()
+	if bo.reload(); bo.finished().Result != "100" || !strings.HasPrefix(bo.finished().Latest, "A stand-in chose") {
 		t.Errorf("%+v", bo.finished())
 	}
 }

@@ -37,12 +37,12 @@ var (
 // predicted is the right answer to predict.
 const predicted = "(0+1)+2"
 
-// Stand-ins take over after a lapse of patient only in tests that have failed already.
-const patient, impatient = 45 * time.Second, 400 * time.Millisecond
+// The absences after which a stand-in takes over. No test waits as long as the first.
+const patient, impatient = 45 * time.Second, 1500 * time.Millisecond
 
 // school is a server with guests, its teacher, and one room.
 type school struct {
-	*testing.T
+	testing.TB
 	options classroom.Options
 	site    *server.Site
 	web     *httptest.Server
@@ -54,8 +54,8 @@ type school struct {
 	projector *page[classroom.Board]
 }
 
-func serve(t *testing.T, options classroom.Options) *school {
-	s := &school{T: t, options: options}
+func serve(t testing.TB, options classroom.Options) *school {
+	s := &school{TB: t, options: options}
 	s.start()
 	t.Cleanup(s.stop)
 	s.teacher = s.visitor()
@@ -63,7 +63,7 @@ func serve(t *testing.T, options classroom.Options) *school {
 	return s
 }
 
-func newSchool(t *testing.T, absence time.Duration, playlist ...classroom.Activity) *school {
+func newSchool(t testing.TB, absence time.Duration, playlist ...classroom.Activity) *school {
 	s := serve(t, classroom.Options{Data: t.TempDir(), Absence: absence, Pace: time.Millisecond})
 	s.must(s.teacher.Ask(t.Context(), http.MethodPost, "/class/rooms", nil, &s.room))
 	s.path = "/class/rooms/" + s.room.ID

@@ -219,6 +219,13 @@ func (s *school) pester(activity int) {
 	}
 }
 
+// lead changes the player of Follow me, and waits for a student to be told.
+func (s *school) lead(st *student, change int) {
+	show := fmt.Sprintf(`{"row":"%01000d"}`, change)
+	s.do(classroom.Command{Do: "show", Show: []byte(show)})
+	st.await(show, func(v classroom.SeatView) bool { return v.Playback != nil && string(v.Playback.Show) == show })
+}
+
 // With a patient server, a class that waited for either client would outlast the test's own patience.
 func TestAFloodAndADeafClientHoldNobodyUp(t *testing.T) {
 	t.Parallel()
@@ -228,9 +235,7 @@ func TestAFloodAndADeafClientHoldNobodyUp(t *testing.T) {
 	s.pester(s.projector.await("the playlist", func(classroom.Board) bool { return true }).Playlist[1].ID)
 	s.next()
 	for i := range 100 {
-		show := fmt.Sprintf(`{"row":"%01000d"}`, i)
-		s.do(classroom.Command{Do: "show", Show: []byte(show)})
-		ada.await(show, func(v classroom.SeatView) bool { return v.Playback != nil && string(v.Playback.Show) == show })
+		s.lead(ada, i)
 	}
 	s.do(classroom.Command{Do: "go", Number: 1})
 	ada.at(classroom.Numbers, 0)
@@ -240,5 +245,21 @@ func TestAFloodAndADeafClientHoldNobodyUp(t *testing.T) {
 	_, err := fmt.Sscan(s.results(classroom.Numbers)[1]["answer"], &taken)
 	if allowed := 400 + 50*time.Since(began).Seconds(); err != nil || taken > allowed {
 		t.Errorf("the server took %.0f of the flood's messages, and its allowance is %.0f (%v)", taken, allowed, err)
+	}
+}
+
+func BenchmarkAStepReachesASeat(b *testing.B) {
+	for _, pests := range []int{0, 10} {
+		b.Run(fmt.Sprint("pests=", 2*pests), func(b *testing.B) {
+			s := newSchool(b, patient, follow)
+			ada := s.join("Ada", "")
+			for range pests {
+				s.pester(0)
+			}
+			s.next()
+			for i := 0; b.Loop(); i++ {
+				s.lead(ada, i)
+			}
+		})
 	}
 }

@@ -95,7 +95,7 @@ func (r *room) seatView(s *student) SeatView {
 		view.Rank, view.Question = r.rankView(p), r.dueMove(s, p)
 		view.Rank.Latest = r.latestMove(s, p)
 	} else if r.run != nil {
-		view.Finished = r.run.finished()
+		view.Finished = r.Run.Finished
 	}
 	return view
 }

@@ -152,12 +152,12 @@ function wordsOf({ kind, stage, name, title, account, answer, verdict, question,
 function wordsOfRank({ kind, title, question }, { rank, ranks, moved, done, result, formula, waits_for: awaited }) {
   const heading = `You are rank ${rank}`;
   const footing = kind === "rank" ? `${moved} of ${counted(ranks, "rank")} ${moved === 1 ? "has" : "have"} ${done ? "finished" : "moved"}` : "";
+  const about = kind === "numbers" ? `${title}, on ${counted(ranks, "rank")}.` : "";
   if (done) {
     const outcome = result ? "You are done. Your result is" : "You are done. This collective gives your rank no result.";
-    return { heading, facts: [kind === "numbers" ? `${title}, on ${counted(ranks, "rank")}.` : "", outcome], result: formula ?? result, footing };
+    return { heading, facts: [about, outcome], result: formula ?? result, footing };
   }
-  if (kind === "numbers") return { heading, facts: [`${title}, on ${counted(ranks, "rank")}.`] };
-  return { heading, facts: question ? question.facts : [awaited ? `Waiting for ${awaited} to send.` : "Your rank is running…"], footing };
+  return { heading, facts: question ? question.facts : [about, awaited ? `Waiting for ${awaited} to send.` : "Your rank is running…"], footing };
 }
 
 /** @param {Rank} rank */

@@ -2,7 +2,7 @@
 
 import { notify } from "./class-dom.js";
 import { request } from "./class-line.js";
-import { byId, make } from "./dom.js";
+import { asSentence, byId, make } from "./dom.js";
 import { Editor } from "./editor.js";
 import { ExercisePlayer } from "./exercise-player.js";
 import { grade, playback } from "./grading.js";
@@ -26,6 +26,7 @@ export class Attempts {
   #shown = "";
   #caption = make("p", "", "verdict-caption");
   #source = make("div");
+  #editor = new Editor(this.#source, { text: "", readOnly: true, label: "The attempt" });
   #stage = make("div", "", "screen");
   /** @type {ExercisePlayer | undefined} */
   #player;
@@ -74,14 +75,14 @@ export class Attempts {
       byId("attempt").hidden = false;
       this.#stage.hidden = true;
       this.#caption.textContent = `Attempt ${place + 1} of ${ids.length}. Checking…`;
-      this.#source.replaceChildren();
-      void new Editor(this.#source, { text, readOnly: true });
+      this.#editor.text = text;
       const verdict = await grade(exercise, text);
       const run = await playback(exercise, text, verdict).catch(() => undefined); // one that never started has none
       if (id !== this.#shown) return;
-      this.#caption.textContent = `Attempt ${place + 1} of ${ids.length}. ${verdict.message}`;
+      this.#caption.textContent = `Attempt ${place + 1} of ${ids.length}. ${asSentence(verdict.message)}`;
+      this.#editor.mark(verdict.lines ?? []);
       this.#stage.hidden = !run;
-      if (run) await (this.#player ??= new ExercisePlayer(this.#stage)).show(run);
+      if (run) await (this.#player ??= new ExercisePlayer(this.#stage, { panel: false })).show(run);
     } catch (error) {
       notify(error);
     }

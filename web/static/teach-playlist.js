@@ -108,9 +108,10 @@ export class Playlist {
     const swapWith = (/** @type {number} */ j) => () => all[j] && this.#save(all.with(i, all[j]).with(j, activity));
     const go = () => this.#command({ do: "go", number: i }).then(() => this.#dialog.close());
     const row = Object.assign(make("li"), { ariaCurrent: current ? "true" : null });
-    row.append(
-      make("b", KINDS[activity.kind], "kind"),
-      make("span", activity.title, "grows"),
+    const [title, controls] = [make("span", `${activity.title} `, "grows"), make("span", "", "row-controls")];
+    title.append(make("span", detailOf(activity), "aside"));
+    row.append(make("b", KINDS[activity.kind], "kind"), title, controls);
+    controls.append(
       button("Go", go, `Go to ${activity.title}`),
       button("Edit", () => this.#edit(activity), `Edit ${activity.title}`),
       button("↑", swapWith(i - 1), "Move up"),
@@ -119,4 +120,15 @@ export class Playlist {
     );
     return row;
   }
+}
+
+/**
+ * Tells apart the activities that are about one run.
+ * @param {Activity} activity
+ */
+function detailOf({ kind, question, steps }) {
+  if (kind === "rank") return steps ? `at step ${steps.join(", ")}` : "at every step";
+  if (!question) return "";
+  const { ask, rank = 0, step } = question;
+  return [ask.replace("-", " "), !["steps", "messages"].includes(ask) && `rank ${rank}`, step && `step ${step}`].filter(Boolean).join(", ");
 }

@@ -29,13 +29,19 @@ async function listRooms() {
   }
 }
 
-/** @returns {Promise<Room>} */
-const makeRoom = () => request("POST", "/class/rooms");
+/**
+ * @param {string} [like] the room whose playlist it starts with
+ * @returns {Promise<Room>}
+ */
+const makeRoom = (like = "") => request("POST", `/class/rooms?like=${like}`);
+
+/** @param {string} [like] */
+const openNewRoom = (like) => makeRoom(like).then(({ id }) => location.assign(`/teach?room=${id}`), notify);
 
 /** @param {Room[]} rooms */
 function showRooms(rooms) {
   byId("rooms").hidden = false;
-  byId("new-room").onclick = () => makeRoom().then(({ id }) => location.assign(`/teach?room=${id}`), notify);
+  byId("new-room").onclick = () => openNewRoom();
   byId("room-list").replaceChildren(
     ...rooms.map(({ id, name, code, created, students }) => {
       const row = make("li");
@@ -46,6 +52,7 @@ function showRooms(rooms) {
         Object.assign(make("a", name, "grows"), { href: `/teach?room=${id}` }),
         make("span", `${code} · ${counted(students, "student")} · ${new Date(created).toLocaleDateString()}`, "aside"),
         Object.assign(make("a", "Results"), { href: `/class/rooms/${id}/results.csv` }),
+        button("Copy", () => openNewRoom(id), `Copy the playlist of ${name} into a new room`),
         button("Delete", remove, `Delete ${name}`),
       );
       return row;

@@ -183,7 +183,7 @@ func FuzzReport(f *testing.F) {
 		c, r := newClass(t, script), int(who)%5
 		order := c.Order(r)
 		err := c.Report(r, rank.Report{Epoch: order.Epoch, Frames: [][]byte{first, second}})
-		if lines := script.roles[r].lines; err == nil && !(bytes.Equal(first, lines[0].frame) && bytes.Equal(second, lines[1].frame)) {
+		if lines := script.roles[r].lines; err == nil && (!bytes.Equal(first, lines[0].frame) || !bytes.Equal(second, lines[1].frame)) {
 			t.Error("frames that the algorithm doesn't send were taken")
 		}
 		order.Frames = [][]byte{first, second}
