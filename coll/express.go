@@ -34,7 +34,7 @@ func (c *Call) receivedAtOnce(buf Buf, from int, flags []Flag) bool {
 func (c *Call) reducedAtOnce(from int, op *Op, dst, left, right Buf, flags []Flag) bool {
 	run, may := c.expressRun(dst, from, flags)
 	l, r := left.run(), right.run()
-	if !may || !(left == Arrived && r != nil || right == Arrived && l != nil) {
+	if otherIsOneRun := left == Arrived && r != nil || right == Arrived && l != nil; !may || !otherIsOneRun {
 		return false
 	}
 	message, came := c.express.Next(c.peer(from), &c.key, len(run))

@@ -43,7 +43,7 @@ func CUDA(place int) (*Device, error) {
 // each call to its driver that moves m bytes takes Alpha + m·Beta seconds.
 type Model struct {
 	Alpha, Beta float64
-	MemoryBytes int // 0 for no limit
+	MemoryBytes int // 0 for 64 GiB
 }
 
 // DefaultModel starts a copy in 2 µs and moves 20 GB a second, about as PCIe 4 does.

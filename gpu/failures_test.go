@@ -110,6 +110,8 @@ func TestASimulatedDeviceHasBounds(t *testing.T) {
 	expectError(t, d.Copy(datatype.Of(repeated(0, 201)), tooLong), "SIM_ERROR_INVALID_ADDRESS")
 	check(d.Free(first))
 	must(d.Alloc(datatype.Int32, 200))
+	_, err = gpu.Simulated(gpu.DefaultModel()).Alloc(datatype.Int32, 1<<40)
+	expectError(t, err, "SIM_ERROR_OUT_OF_MEMORY")
 }
 
 func TestCancellingEndsASlowSimulatedCopy(t *testing.T) {

@@ -106,8 +106,10 @@ func (p *pipeline) note(way device.Way, slice int) (sentence string, meanwhile b
 		return "Copy-out: what the collective wrote goes back to the device.", false
 	case in && slice == 0:
 		return fmt.Sprintf("Copy-in: the first of %d slices goes from the device to pinned host memory.", p.Slices), false
-	case in:
-		return fmt.Sprintf("Meanwhile slice %d is copied in.", slice+1), true
+	case in && slice == 1:
+		return "Meanwhile slice 2 is copied in.", true
+	case in: // this follows the sentence of a copy-out
+		return fmt.Sprintf("At the same time slice %d is copied in.", slice+1), true
 	case slice < p.Slices-1:
 		return fmt.Sprintf("Meanwhile slice %d is copied out.", slice+1), true
 	default:

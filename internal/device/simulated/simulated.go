@@ -4,8 +4,10 @@
 package simulated
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 	"sync"
@@ -19,10 +21,13 @@ import (
 // Name stands where a real device has that of its model.
 const Name = "simulated device"
 
+// mostBytes is about where Go would end the process instead of allocating.
+const mostBytes = min(64<<30, math.MaxInt)
+
 // Driver is a simulated device. Its fields are set before it is used.
 type Driver struct {
 	Alpha, Beta float64 // seconds for each strip, and for each byte
-	MemoryBytes int     // 0 for no limit
+	MemoryBytes int     // 0 for mostBytes
 
 	mu          sync.Mutex
 	allocations []allocation
@@ -63,8 +68,8 @@ func (d *Driver) Holds(address uintptr) (bool, error) {
 func (d *Driver) Alloc(bytes int) ([]byte, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.MemoryBytes > 0 && bytes > d.MemoryBytes-d.used {
-		return nil, fmt.Errorf("SIM_ERROR_OUT_OF_MEMORY: %s were asked for, and the simulated device has %s free", sizes.Format(bytes), sizes.Format(d.MemoryBytes-d.used))
+	if free := cmp.Or(d.MemoryBytes, mostBytes) - d.used; bytes > free {
+		return nil, fmt.Errorf("SIM_ERROR_OUT_OF_MEMORY: %s were asked for, and the simulated device has %s free", sizes.Format(bytes), sizes.Format(free))
 	}
 	a := allocation{make([]byte, bytes), make([]byte, bytes)}
 	d.allocations, d.used = append(d.allocations, a), d.used+bytes

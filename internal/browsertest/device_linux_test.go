@@ -32,6 +32,15 @@ func TestNativeRunsReachTheServersGPU(t *testing.T) {
 	p.Wait(`location.search.includes("algorithm=auto") && location.search.includes("device=cuda") && document.querySelector("#notice").hidden`)
 }
 
+func TestTheSimulatedDeviceRunsInTheBrowser(t *testing.T) {
+	site, p := Serve(t, Module), Open(t, 1440, 900)
+	p.Go(site.URL + "/play?collective=reduce_scatter_block&ranks=2&count=3&device=sim&staging=pipelined&step=3")
+	expectText(t, p, "#status", "● 2 WASM ranks")
+	for _, want := range []string{"device memory (simulated)", "slice 1 is copied out", "slice 3 is copied in"} {
+		expectText(t, p, "#player[data-state=ready]", want)
+	}
+}
+
 func TestWithNoGPUASweepOffersOnlyTheSimulatedDevice(t *testing.T) {
 	t.Setenv(cuda.LibraryVariable, "absent.so")
 	site, p := Serve(t, Module), Open(t, 390, 844)
