@@ -56,6 +56,11 @@ func newBenchCommand() benchCommand {
 		"root", "in_place", "groups", "target_type", "target_count", "inputs")}}
 }
 
+// Help is what kong prints above the flags.
+func (*benchCommand) Help() string {
+	return "With a device, --staging all times simple and pipelined staging beside host buffers and bare copies."
+}
+
 func (b *benchCommand) Run(c *console) error {
 	// The flags that run has too mean the same here.
 	shared := runCommand{Transport: c.transportOr(b.Transport, b.usualTransport()), Timeout: b.Timeout, MaxMemory: b.MaxMemory, Plugins: b.Plugins}

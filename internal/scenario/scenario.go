@@ -54,7 +54,7 @@ type Scenario struct {
 	Noise      float64  `json:"noise,omitzero" group:"Simulator" help:"The fraction of the time for which each rank is stalled."`
 
 	Device     string   `json:"device,omitzero" group:"Device" help:"Where the buffers live: host (the default), sim for a simulated GPU, or cuda."`
-	Staging    string   `json:"staging,omitzero" group:"Device" help:"How a device's data reaches the host: simple, pipelined, or auto (the default), which pipelines blocks longer than a chunk. To bench, all compares them."`
+	Staging    string   `json:"staging,omitzero" group:"Device" help:"How a device's data reaches the host: simple, pipelined, or auto (the default), which pipelines blocks longer than a chunk."`
 	ChunkBytes Bytes    `json:"chunk_bytes,omitzero" group:"Device" help:"The bytes of each block in one slice of the pipeline (by default the block's length decides)."`
 	CopyAlpha  *float64 `json:"copy_alpha,omitzero" group:"Device" help:"Seconds for a copy to or from the simulated device (default 2e-6)."`
 	CopyBeta   *float64 `json:"copy_beta,omitzero" group:"Device" help:"Seconds for each byte of such a copy (default 5e-11)."`
