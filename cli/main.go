@@ -37,6 +37,7 @@ type commands struct {
 	List  listCommand  `cmd:"" help:"List the collectives' algorithms."`
 	Type  typeCommand  `cmd:"" help:"Print a datatype's bounds and a map of its bytes."`
 
+	Export          exportCommand          `cmd:"" help:"Write the lessons and the playground as a static site."`
 	Rehearse        rehearseCommand        `cmd:"" help:"Hold a class of bots on a server of its own."`
 	RehearsalServer rehearsalServerCommand `cmd:"" hidden:""`
 }

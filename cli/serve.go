@@ -12,15 +12,13 @@ import (
 
 	"github.com/cli/browser"
 
-	"github.com/ranklab/ranklab/internal/course"
-	"github.com/ranklab/ranklab/internal/wasmbuild"
 	"github.com/ranklab/ranklab/server"
 )
 
 type serveCommand struct {
-	Addr    string `placeholder:"HOST:PORT" help:"Listen here (default 127.0.0.1:8080, or the next free port)."`
-	NoOpen  bool   `help:"Don't open the site in a browser."`
-	Lessons string `placeholder:"DIR" help:"Add the lessons in a folder of Markdown files to the course."`
+	Addr   string `placeholder:"HOST:PORT" help:"Listen here (default 127.0.0.1:8080, or the next free port)."`
+	NoOpen bool   `help:"Don't open the site in a browser."`
+	lessonsFlag
 	classFlags
 }
 
@@ -34,9 +32,9 @@ func (s *serveCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	lessons, err := course.Load(s.Lessons)
+	lessons, err := s.course()
 	if err != nil {
-		return badInput{err}
+		return err
 	}
 	listener, err := s.listen()
 	if err != nil {
@@ -45,11 +43,7 @@ func (s *serveCommand) Run(c *console) error {
 	name, _, _ := net.SplitHostPort(s.Addr) // empty by default
 	url := siteURL(listener.Addr().(*net.TCPAddr))
 	fmt.Fprintln(c.out, "ranklab is at", url)
-	site := server.New(name, lessons, func() (wasmbuild.Program, error) {
-		return wasmbuild.Build(c.ctx, wasmbuild.Sources, func() {
-			fmt.Fprintln(c.errors, "Building the WASM, once for this version; it takes up to half a minute…")
-		})
-	})
+	site := server.New(name, lessons, c.buildWASM)
 	defer site.Close()
 	url = s.openClassroom(c, site, listener.Addr().(*net.TCPAddr), base)
 	web := &http.Server{Handler: site, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}

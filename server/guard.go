@@ -7,14 +7,13 @@ import (
 	"os"
 	"slices"
 	"strings"
-)
 
-const contentSecurityPolicy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data:; object-src 'none'; " +
-	"base-uri 'none'; form-action 'self'"
+	"github.com/ranklab/ranklab/web"
+)
 
 // Other sites may frame only the embedded playground, which starts no native run.
 func setSecurityHeaders(header http.Header, page *url.URL) {
-	policy := contentSecurityPolicy
+	policy := web.ContentSecurityPolicy
 	if page.Path != "/play" || !page.Query().Has("embed") {
 		policy += "; frame-ancestors 'none'"
 	}

@@ -1,18 +1,15 @@
 // Package server serves ranklab's pages, the WASM that they run, and the relay
-// between their ranks.
+// between their ranks. It is exported for cli alone, and is no part of the promised API.
 package server
 
 import (
 	"context"
-	"io/fs"
 	"net/http"
-	"path"
 
 	"github.com/a-h/templ"
 
 	"github.com/ranklab/ranklab/internal/classroom"
 	"github.com/ranklab/ranklab/internal/course"
-	"github.com/ranklab/ranklab/internal/scene"
 	"github.com/ranklab/ranklab/internal/transport/relay/hub"
 	"github.com/ranklab/ranklab/internal/wasmbuild"
 	"github.com/ranklab/ranklab/web"
@@ -36,9 +33,16 @@ type Site struct {
 // WASM. Besides this machine's own names and addresses, it answers to name.
 func New(name string, lessons *course.Course, build func() (wasmbuild.Program, error)) *Site {
 	s := &Site{routes: http.NewServeMux(), hub: hub.New(hub.DefaultLimits()), native: newNativeRunner(), name: name, course: lessons, programs: buildPrograms(build)}
-	s.serveCourse()
-	s.routes.Handle("GET /play", page(web.Play()))
-	s.routes.Handle("GET /types", page(web.Types()))
+	for route, component := range web.Pages(lessons) {
+		if route == "/" {
+			route = "/{$}"
+		}
+		s.routes.Handle("GET "+route, page(component))
+	}
+	for route, data := range web.Files() {
+		s.routes.Handle("GET "+route, newAsset(route, data))
+	}
+	s.routes.Handle("GET /lessons/{$}", http.RedirectHandler("/#lessons", http.StatusFound))
 	s.routes.Handle("GET /bench", page(web.Bench()))
 	s.routes.Handle("/native/", unless(s.nativeRefusal, s.native))
 	s.routes.Handle("/", templ.Handler(web.NotFound(), templ.WithStatus(http.StatusNotFound)))
@@ -46,13 +50,6 @@ func New(name string, lessons *course.Course, build func() (wasmbuild.Program, e
 	s.routes.HandleFunc("GET /visitor", s.serveVisitor)
 	s.routes.HandleFunc("GET /healthz", s.programs.health)
 	s.routes.Handle("GET /wasm/{file}", s.programs)
-	s.routes.Handle("GET /static/scene.css", newAsset("scene.css", []byte(scene.Stylesheet)))
-	s.routes.Handle("GET /static/themes.css", newAsset("themes.css", []byte(scene.Themes)))
-	names, _ := fs.Glob(web.Static, "static/*") // embedded files can always be read
-	for _, name := range names {
-		data, _ := fs.ReadFile(web.Static, name)
-		s.routes.Handle("GET /"+name, newAsset(path.Base(name), data))
-	}
 	return s
 }
 

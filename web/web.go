@@ -1,20 +1,15 @@
-// Package web holds ranklab's pages, with their scripts and styles.
+// Package web holds ranklab's pages, with their scripts and styles. It is
+// exported for the server alone, and is no part of the promised API.
 package web
 
 //go:generate go tool templ generate -include-version=false -log-level error
 
 import (
-	"embed"
 	"strings"
 
 	"github.com/ranklab/ranklab/coll"
 	"github.com/ranklab/ranklab/internal/scenario"
 )
-
-// Static is the folder of scripts and styles, served as it is.
-//
-//go:embed static
-var Static embed.FS
 
 // collective is one for the menus. static/types.js describes its JSON.
 type collective struct {

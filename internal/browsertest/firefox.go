@@ -15,17 +15,17 @@ import (
 	"github.com/ranklab/ranklab/internal/vectors"
 )
 
-// Firefox is a tab in a Firefox of its own, driven over WebDriver BiDi, which is the
-// only protocol that it speaks. An error on its console fails the test.
-type Firefox struct {
+// firefox drives a tab over WebDriver BiDi, the only protocol that Firefox speaks.
+type firefox struct {
 	t      *testing.T
 	socket *websocket.Conn
 	tab    string
 	lastID int
 }
 
-// OpenFirefox starts Firefox, until the test ends.
-func OpenFirefox(t *testing.T) *Firefox {
+// OpenFirefox starts Firefox, until the test ends. Its page takes no keys and no
+// chromedp actions.
+func OpenFirefox(t *testing.T) *Page {
 	t.Helper()
 	program, err := exec.LookPath(cmp.Or(os.Getenv("RANKLAB_FIREFOX"), "firefox-esr"))
 	if err != nil {
@@ -38,7 +38,7 @@ func OpenFirefox(t *testing.T) *Firefox {
 	if err := command.Start(); err != nil {
 		t.Fatal(err)
 	}
-	f := &Firefox{t: t}
+	f := &firefox{t: t}
 	t.Cleanup(func() {
 		if f.socket == nil || f.socket.WriteJSON(map[string]any{"id": 0, "method": "browser.close", "params": struct{}{}}) != nil {
 			_ = command.Process.Kill()
@@ -57,7 +57,7 @@ func OpenFirefox(t *testing.T) *Firefox {
 	f.ask("session.new", map[string]any{"capabilities": struct{}{}})
 	f.ask("session.subscribe", map[string]any{"events": []string{"log.entryAdded"}})
 	f.tab = f.ask("browsingContext.create", map[string]any{"type": "tab"}).Context
-	return f
+	return &Page{t: t, firefox: f}
 }
 
 type firefoxResult struct {
@@ -66,7 +66,7 @@ type firefoxResult struct {
 	ExceptionDetails *struct{ Text string }
 }
 
-func (f *Firefox) ask(method string, parameters map[string]any) firefoxResult {
+func (f *firefox) ask(method string, parameters map[string]any) firefoxResult {
 	f.t.Helper()
 	f.lastID++
 	_ = f.socket.SetReadDeadline(time.Now().Add(2 * patience)) // the read reports a closed socket
@@ -91,14 +91,12 @@ func (f *Firefox) ask(method string, parameters map[string]any) firefoxResult {
 	return firefoxResult{}
 }
 
-// Go loads a URL.
-func (f *Firefox) Go(url string) {
+func (f *firefox) navigate(url string) {
 	f.t.Helper()
 	f.ask("browsingContext.navigate", map[string]any{"context": f.tab, "url": url, "wait": "complete"})
 }
 
-// Eval sets value to that of a JavaScript expression, or of its promise.
-func (f *Firefox) Eval(expression string, value any) {
+func (f *firefox) evaluate(expression string, value any) {
 	f.t.Helper()
 	answer := f.ask("script.evaluate", map[string]any{
 		"expression": "(async () => JSON.stringify(await (" + expression + ") ?? null))()", "awaitPromise": true, "target": map[string]string{"context": f.tab},

@@ -156,6 +156,10 @@ func TestInstalledFromAReleaseWithNoGo(t *testing.T) {
 	m.env = append(m.env, "PATH=", "HOME="+t.TempDir())
 	m.expectVersion("ranklab", commit)
 	expectExscan(t, m.serve("ranklab", "data"))
+	m.run("", m.path("ranklab"), "export", "site")
+	p := Open(t, 1440, 900)
+	p.Go(hostFiles(t, m.path("site")) + "/lessons/scan.html")
+	passExscanExercise(p)
 }
 
 func TestInstalledInAResearchersOwnModule(t *testing.T) {

@@ -24,6 +24,8 @@ type Page struct {
 	t   testing.TB
 	ctx context.Context
 
+	firefox *firefox // nil in Chromium
+
 	mu         sync.Mutex
 	complaints []string
 }
@@ -104,14 +106,22 @@ func Run[T any](p *Page, action chromedp.Action[T]) T {
 }
 
 // Eval returns the value of a JavaScript expression, or of its promise.
-func Eval[T any](p *Page, expression string) T {
+func Eval[T any](p *Page, expression string) (value T) {
 	p.t.Helper()
+	if p.firefox != nil {
+		p.firefox.evaluate(expression, &value)
+		return value
+	}
 	return Run(p, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
 }
 
 // Go loads a URL.
 func (p *Page) Go(url string) {
 	p.t.Helper()
+	if p.firefox != nil {
+		p.firefox.navigate(url)
+		return
+	}
 	Run(p, chromedp.Navigate(url))
 }
 
@@ -143,6 +153,10 @@ func (p *Page) Text(selector string) string {
 // Click clicks the middle of an element with the mouse.
 func (p *Page) Click(selector string) {
 	p.t.Helper()
+	if p.firefox != nil {
+		Eval[any](p, fmt.Sprintf("document.querySelector(%q).click()", selector))
+		return
+	}
 	Run(p, chromedp.Click(chromedp.CSS(selector)))
 }
 

@@ -1,6 +1,7 @@
 // The page's side of the server's native runs.
 
 import { ask } from "./program.js";
+import { EXPORTED } from "./site.js";
 
 /** A page that is kept for the Back button keeps its connections too, so its runs are ended by hand. */
 let stay = new AbortController();
@@ -15,7 +16,8 @@ addEventListener("pagehide", () => {
  * @param {object} request
  * @param {AbortSignal} signal
  */
-export function askNative(route, request, signal) {
+export async function askNative(route, request, signal) {
+  if (EXPORTED) throw new Error("a native run takes a server, and this copy of ranklab has none; run it in the browser");
   const left = stay.signal;
   return ask(new URL(`../native/${route}`, import.meta.url), {
     method: "POST",

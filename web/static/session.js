@@ -58,7 +58,7 @@ export class Session {
     } catch (error) {
       if (signal.aborted) return;
       this.#fail(error, Boolean(planned) || !this.viewer.alive);
-      if (!native && /the limit in a browser|a browser can't reach CUDA/.test(String(error))) this.#offerNative("Run it natively on the server, or change the settings above.");
+      if (!native && !EXPORTED && /the limit in a browser|a browser can't reach CUDA/.test(String(error))) this.#offerNative("Run it natively on the server, or change the settings above.");
     }
   }
 
