@@ -43,7 +43,7 @@ func Serve(t testing.TB, sources fs.FS) *Site {
 const laptop = "laptop.test"
 
 // ServeClass serves a site that admits a class, and returns its URL and the teacher's link.
-func ServeClass(t *testing.T, options classroom.Options) (url, teachersLink string) {
+func ServeClass(t testing.TB, options classroom.Options) (url, teachersLink string) {
 	t.Helper()
 	var key string
 	options.Data, options.Addresses = t.TempDir(), func() []string { return []string{url} }
