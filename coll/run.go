@@ -43,28 +43,33 @@ func Run(ctx context.Context, ranks int, main func(*Comm) error, options ...Opti
 	if ranks < 1 || ranks > MaxRanks {
 		return fmt.Errorf("a run takes 1 to %d ranks, not %d", MaxRanks, ranks)
 	}
+	if config.TraceFile != nil && ranks > trace.MaxRanks {
+		return fmt.Errorf("a trace holds at most %d ranks, not %d", trace.MaxRanks, ranks)
+	}
+	if config.Simulated != nil {
+		machine := sim.DefaultMachine()
+		machine.Seed = *config.Simulated
+		config.World = sim.New(ranks, machine)
+	} else if config.World == nil {
+		config.World = inproc.New(ranks)
+	}
 	if config.TraceFile == nil {
 		return run(ctx, ranks, main, config)
-	}
-	if ranks > trace.MaxRanks {
-		return fmt.Errorf("a trace holds at most %d ranks, not %d", trace.MaxRanks, ranks)
 	}
 	config.Recorder = trace.NewRecorder(ranks)
 	failure := run(ctx, ranks, main, config)
 	return errors.Join(failure, writeTrace(config, failure))
 }
 
-func run(ctx context.Context, ranks int, main func(*Comm) error, config launch.Config) error {
-	world := config.World
-	if config.Simulated != nil {
-		machine := sim.DefaultMachine()
-		machine.Seed = *config.Simulated
-		world = sim.New(ranks, machine)
-	} else if world == nil {
-		world = inproc.New(ranks)
+func init() {
+	launch.Run = func(ctx context.Context, ranks int, main any, config launch.Config) error {
+		return run(ctx, ranks, main.(func(*Comm) error), config)
 	}
+}
+
+func run(ctx context.Context, ranks int, main func(*Comm) error, config launch.Config) error {
 	stuck := new(stuckLines)
-	failure := world.Run(ctx, func(task transport.Task) error {
+	failure := config.World.Run(ctx, func(task transport.Task) error {
 		self := &process{runner: runner{task: task, keepsSites: config.Simulated != nil || config.Recorder != nil, stuck: stuck}}
 		self.repeatable = make([]*invocation, len(families))
 		if !self.keepsSites {

@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/ranklab/ranklab/internal/classroom"
+	"github.com/ranklab/ranklab/internal/course"
 	"github.com/ranklab/ranklab/internal/scene"
 	"github.com/ranklab/ranklab/internal/vectors"
 )
@@ -66,13 +67,25 @@ func TestAxeFindsNothingSeriousInThePlayground(t *testing.T) {
 
 func TestAxeFindsNothingSeriousOnTheOtherPages(t *testing.T) {
 	audit, site, p := auditor(t), Serve(t, Module), Open(t, 390, 844)
-	pages := [][2]string{{"/", ".player[data-state=ready]"}, {"/types", "main svg"}, {"/bench", "form"}, {"/nowhere", "h1"}}
+	pages := [][2]string{{"/", ".player[data-state=ready]"}, {"/types", "#explorer[data-state=ready]"}, {"/bench", "form"}, {"/nowhere", "h1"}}
 	for _, page := range pages {
 		p.Go(site.URL + page[0])
 		p.WaitFor(page[1])
 		audit(p, "light", "dark")
 	}
 	p.Complaints() // of the page that isn't there
+	for _, lesson := range course.BuiltIn().Lessons {
+		p.Go(site.URL + "/lessons/" + lesson.Name)
+		Eval[bool](p, `document.querySelectorAll("[data-right]").forEach((answer) => answer.click()), true`)
+		audit(p, "light")
+	}
+	// Figures start as they come into view. This lesson has a player, questions and an exercise.
+	p.Go(site.URL + "/lessons/scan")
+	for block, ready := range map[string]string{".figure.run": ".player[data-state=ready]", "[data-key]": ".exercise-widget textarea"} {
+		Eval[bool](p, fmt.Sprintf(`document.querySelector(%q).scrollIntoView(), true`, block))
+		p.WaitFor(ready)
+	}
+	audit(p, "light", "dark")
 }
 
 func TestAxeFindsNothingSeriousInAClassroom(t *testing.T) {

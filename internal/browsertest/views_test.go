@@ -53,7 +53,7 @@ func TestTheFourViewsShareAClockAndASelection(t *testing.T) {
 	site, p := Serve(t, Module), Open(t, 1440, 900)
 	p.Go(site.URL + ringOfFour + "&step=3")
 	waitForView(p, "steps", 3)
-	expectEach(t, p, `.current .cell[data-rank="1"] .slot`, "e.textContent", "01 1 0123 013")
+	expectEach(t, p, `.current .cell[data-rank="1"] :is(.content, .stand-in)`, "e.textContent", "01 1 0123 013")
 	p.Click(`.current .cell[data-rank="1"] [data-slot="3"]`)
 	expectText(t, p, "#unfolded:not([hidden])", "(3₃+0₃)+1₃")
 	p.Screenshot("ring-allreduce")
@@ -62,7 +62,7 @@ func TestTheFourViewsShareAClockAndASelection(t *testing.T) {
 	waitForView(p, "topology", 3)
 	expectText(t, p, "#remark", "form a ring")
 	expectEach(t, p, ".current .message", arrow, "0>1 1>2 2>3 3>0")
-	expectEach(t, p, ".slot.chosen", "e.ariaLabel", "rbuf of rank 1: (3₃+0₃)+1₃")
+	expectEach(t, p, ".slot.chosen title", "e.textContent", "rbuf of rank 1: (3₃+0₃)+1₃")
 	p.Screenshot("ring-allreduce-topology")
 
 	p.Click("#tabs [value=timeline]")

@@ -3,6 +3,7 @@
 package launch
 
 import (
+	"context"
 	"io"
 
 	"github.com/ranklab/ranklab/internal/trace"
@@ -25,3 +26,7 @@ func On(world transport.World, recorder *trace.Recorder) func(*Config) {
 // Among is Split on a *coll.Comm without its messages, for ranks that know the
 // members of their color already. Package coll sets it.
 var Among func(comm any, color int, members []int) any
+
+// Run is coll.Run of a func(*coll.Comm) error in a given World. A program that calls only
+// this doesn't link the default transport, which spares the WASM. Package coll sets it.
+var Run func(ctx context.Context, ranks int, main any, config Config) error

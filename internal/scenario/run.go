@@ -48,7 +48,7 @@ func (p *Plan) runRanks(ctx context.Context, world transport.World, recorder *tr
 	for rank := range members {
 		members[rank] = rank
 	}
-	return coll.Run(ctx, p.Ranks, func(c *coll.Comm) error {
+	return launch.Run(ctx, p.Ranks, func(c *coll.Comm) error {
 		rank := c.Rank()
 		p := p.AsSeenBy(rank)
 		b, err := p.buffers(rank)
@@ -64,7 +64,7 @@ func (p *Plan) runRanks(ctx context.Context, world transport.World, recorder *tr
 			}
 		}
 		return p.callWith(c.Using(p.Settings), b)
-	}, launch.On(world, recorder))
+	}, launch.Config{World: world, Recorder: recorder})
 }
 
 func (r *Result) record(transport string, recorder *trace.Recorder, failure error) {

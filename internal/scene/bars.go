@@ -18,7 +18,7 @@ func (v *lanes) pieceName() string {
 
 // pieceOf is the slice or segment of a pipeline that an activity serves, or -1. Its bar
 // takes the piece's colour, so that the eye can follow one piece through.
-func (v *lanes) pieceOf(a timeline.Activity) int {
+func (v *lanes) pieceOf(a *timeline.Activity) int {
 	switch {
 	case a.Event == nil || !v.detailed || a.Kind == timeline.Copying:
 	case v.table.Call.Slices > 1:
@@ -50,7 +50,7 @@ func (v *lanes) drawBars(d *svg.Drawing) {
 	}
 }
 
-func (v *lanes) drawBar(d *svg.Drawing, a timeline.Activity) {
+func (v *lanes) drawBar(d *svg.Drawing, a *timeline.Activity) {
 	b, class, fill := v.boxOf(a), activities[a.Kind], ""
 	if piece := v.pieceOf(a); piece >= 0 {
 		class, fill = when(a.Kind == timeline.Receiving, "pale"), v.colourOfPiece(piece).fill
@@ -80,7 +80,7 @@ func (v *lanes) drawBarNames(d *svg.Drawing) {
 }
 
 // namesOf returns the words for an activity, from the longest to the shortest.
-func (v *lanes) namesOf(a timeline.Activity) []string {
+func (v *lanes) namesOf(a *timeline.Activity) []string {
 	peer := number(a.Peer)
 	names := [...][]string{
 		timeline.Waiting:    {"waits for " + peer, "waits"},
@@ -123,7 +123,7 @@ func (v *lanes) drawBarsInBulk(d *svg.Drawing) {
 		}
 		for _, a := range lane {
 			b, last := v.boxOf(a), &open[a.Kind]
-			if last.width > 0 && b.width < 4 && b.x <= last.x+last.width+0.5 {
+			if last.width > 0 && b.width < 8 && b.x <= last.x+last.width+0.5 {
 				last.width = b.x + b.width - last.x
 			} else {
 				flush(int(a.Kind))
@@ -153,12 +153,12 @@ func (v *lanes) drawCriticalPath(d *svg.Drawing) {
 		if a.Kind == timeline.Receiving && !v.staged() {
 			a.Kind, a.Rank = timeline.Sending, a.Peer
 		}
-		b := v.boxOf(a)
+		b := v.boxOf(&a)
 		if v.detailed {
 			bars = bars.Rectangle(b.x, b.y, b.width, b.height)
 		}
 		joins, arrive = joins.To(arrive, b.x, b.centre()[1]).To(cross, b.x+b.width, b.centre()[1]), 'L'
-		if last := v.boxOf(v.critical[i]); i == len(v.critical)-1 {
+		if last := v.boxOf(&v.critical[i]); i == len(v.critical)-1 {
 			joins = joins.To('L', last.x+last.width, last.centre()[1])
 		}
 	}

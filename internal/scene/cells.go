@@ -89,6 +89,7 @@ type placed struct {
 	box
 	font    float64
 	tabStop bool
+	striped bool // its value is drawn with its cell's other stripes
 	standIn bool // Slot is the rank's input, in a place of its result that is still empty
 }
 
@@ -104,7 +105,7 @@ func (s *Scene) place(row table.Row, g grid, rank, step int, corner point) (cell
 		if standIn {
 			slot = s.inputs[rank].Slots[i]
 		}
-		cell = append(cell, placed{slot, Spot{rank, step, row.Name, i}, g.boxOf(i, corner), g.font, tabStop, standIn})
+		cell = append(cell, placed{slot, Spot{rank, step, row.Name, i}, g.boxOf(i, corner), g.font, tabStop, false, standIn})
 	}
 	return cell
 }
@@ -114,9 +115,17 @@ func (s *Scene) drawCell(d *svg.Drawing, cell []placed) {
 		return
 	}
 	d.Group("g", func() {
+		stripes := bundle{} // of all the dense chunks that stay still, which are thousands at 16 ranks
 		for _, slot := range cell {
+			if s.form == chunks && slot.Value != nil && !slot.Changed && !slot.standIn && slot.dense(s.table.Ranks) && !s.Hides(slot.Spot) {
+				if holds := s.ranksIn(slot.Value); holds != nil {
+					s.addStripes(stripes, holds, slot.box)
+					slot.striped = true
+				}
+			}
 			s.drawSlot(d, slot)
 		}
+		stripes.draw(d, "fill", "pointer-events", "none")
 	}, "class", "cell", "data-rank", cell[0].Rank, "data-row", cell[0].Row)
 	for _, slot := range cell {
 		if marked(s.look.Flagged, slot.Spot) {
@@ -142,19 +151,22 @@ func (s *Scene) drawSlot(d *svg.Drawing, p placed) {
 		return
 	}
 	spoken := fmt.Sprintf("%s of rank %d: %s", p.Row, p.Rank, s.label(p.Slot))
+	titled := s.file != nil || s.form == chunks // a chunk's digits are not its name
 	attributes := []any{"class", "slot" + when(p.Changed, " changed")}
 	if s.file == nil {
 		tabIndex := "-1"
 		if p.tabStop {
 			tabIndex = "0"
 		}
-		attributes = append(attributes, "data-slot", p.Index, "role", "button", "tabindex", tabIndex, "aria-label", spoken+when(p.Changed, ", new"))
+		attributes = append(attributes, "data-slot", p.Index, "role", "button", "tabindex", tabIndex, "aria-label", when(!titled, spoken+when(p.Changed, ", new")))
 	}
 	d.Group("g", func() {
-		if s.file != nil {
+		if titled {
 			d.Text("title", spoken)
 		}
-		p.draw(d, p.radius(), "class", "box")
+		if p.draw(d, p.radius(), "class", "box"); p.striped {
+			return
+		}
 		d.Group("g", func() {
 			if p.Changed && s.form == expressions {
 				p.draw(d, p.radius(), "class", "glow")

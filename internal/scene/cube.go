@@ -33,6 +33,9 @@ func newCube(s *Scene, g *graph) *cube {
 		across, down = down, across
 	}
 	cell := point{s.width / float64(across), s.look.Height / float64(down)}
+	if g.dimensions() <= 3 {
+		cell[1] -= 24 // for the data under the lowest corner
+	}
 	side := min(cell[0], cell[1])
 	if c.size = min(side/10, 44); g.dimensions() > 5 {
 		c.size = side / 14

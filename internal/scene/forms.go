@@ -113,21 +113,49 @@ func (s *Scene) ranksIn(v *replay.Value) []bool {
 	return holds
 }
 
+// places returns where a chunk shows each rank.
+func (b box) places(ranks int) (first box, pitch float64) {
+	inner := b.grown(-min(2, b.height/10))
+	pitch = inner.width / float64(ranks)
+	gap := min(1.5, pitch/8)
+	return box{inner.x + gap/2, inner.y, pitch - gap, inner.height}, pitch
+}
+
+// dense reports whether a chunk's places are too narrow for their digits.
+func (b box) dense(ranks int) bool {
+	place, _ := b.places(ranks)
+	return digitSize(place, ranks) < 8
+}
+
+func digitSize(place box, ranks int) float64 {
+	return min(13, place.height-2, place.width/characterWidth/float64(len(number(ranks-1))))
+}
+
 // drawChunk keeps a place for each rank, so that who is in shows without colour too.
 func (s *Scene) drawChunk(d *svg.Drawing, holds []bool, b box) {
-	inner := b.grown(-min(2, b.height/10))
-	each := inner.width / float64(len(holds))
-	gap := min(1.5, each/8)
+	if b.dense(len(holds)) {
+		stripes := bundle{}
+		s.addStripes(stripes, holds, b)
+		stripes.draw(d, "fill")
+		return
+	}
+	place, pitch := b.places(len(holds))
 	for rank, held := range holds {
-		place := box{inner.x + float64(rank)*each + gap/2, inner.y, each - gap, inner.height}
-		if !held {
-			place.draw(d, min(3, each/4), "class", "vacant")
-			continue
+		if c := s.colourOfRank(rank); held {
+			place.draw(d, min(3, pitch/4), "fill", c.fill)
+			d.Text("text", number(rank), "class", "digit "+c.lettering(), "x", place.centre()[0], "y", place.centre()[1], "font-size", digitSize(place, len(holds)))
+		} else {
+			place.draw(d, min(3, pitch/4), "class", "vacant")
 		}
-		c := s.colourOfRank(rank)
-		place.draw(d, min(3, each/4), "fill", c.fill)
-		if font := min(13, place.height-2, place.width/characterWidth/float64(len(number(len(holds)-1)))); font >= 8 {
-			d.Text("text", number(rank), "class", "digit "+c.lettering(), "x", place.centre()[0], "y", place.centre()[1], "font-size", font)
+		place.x += pitch
+	}
+}
+
+func (s *Scene) addStripes(stripes bundle, holds []bool, b box) {
+	place, pitch := b.places(len(holds))
+	for rank, held := range holds {
+		if fill := s.colourOfRank(rank).fill; held {
+			stripes[fill] = stripes[fill].Rectangle(place.x+float64(rank)*pitch, place.y, pitch, place.height)
 		}
 	}
 }

@@ -1,8 +1,6 @@
 package scene
 
 import (
-	"slices"
-
 	"github.com/ranklab/ranklab/internal/svg"
 	"github.com/ranklab/ranklab/internal/table"
 )
@@ -34,9 +32,12 @@ func rampItem(text string) keyItem {
 }
 
 func (s *Scene) drawKey(d *svg.Drawing) float64 {
-	const lineHeight, font = 22.0, 12.0
+	lineHeight, font, gap := 22.0, 12.0, 12.0
+	if s.narrow {
+		lineHeight, font, gap = 19, 10.5, 4
+	}
 	items, x, y := s.view.key(), 0.0, 0.0
-	if len(s.look.Waits) > 0 && !slices.Contains(Views[2:], s.look.View) {
+	if len(s.look.Waits) > 0 && s.look.View != "timeline" && s.look.View != "traffic" {
 		items = append(items, s.arrowItem("wait", "bad", "waits for"))
 	}
 	for _, item := range items {
@@ -45,8 +46,8 @@ func (s *Scene) drawKey(d *svg.Drawing) float64 {
 			x, y = 0, y+lineHeight
 		}
 		item.sample(d, box{x + 1, y + 3, item.width, 16})
-		drawText(d, item.text, x+item.width+7, y+11, "note")
-		x += width + 12
+		d.Text("text", item.text, "class", "note", "x", x+item.width+7, "y", y+11, "font-size", font)
+		x += width + gap
 	}
 	return y + lineHeight
 }
@@ -80,22 +81,19 @@ func (s *Scene) formKey() []keyItem {
 }
 
 func (s *Scene) chunkKey() []keyItem {
-	holds := make([]bool, min(s.table.Ranks, 4))
-	holds[0], holds[1] = true, true
-	width := 15 * float64(len(holds))
-	items := []keyItem{{width, func(d *svg.Drawing, b box) {
-		b.draw(d, 3, "class", "box")
-		s.drawChunk(d, holds, b)
-	}, "a chunk that combines ranks 0 and 1"}}
-	if s.inputs == nil {
-		return items
+	items := []keyItem{s.chunkItem(0b11, "", "a chunk that combines ranks 0 and 1")}
+	if s.inputs != nil {
+		items = append(items, s.chunkItem(0b1, "stand-in", "only its own input yet"))
 	}
-	return append(items, keyItem{width, func(d *svg.Drawing, b box) {
-		d.Group("g", func() {
-			b.draw(d, 3, "class", "box")
-			d.Group("g", func() { s.drawChunk(d, append([]bool{true}, make([]bool, len(holds)-1)...), b) }, "class", "stand-in")
-		}, "class", "empty")
-	}, "only its own input yet"})
+	return items
+}
+
+func (s *Scene) chunkItem(holds rankSet, class, text string) keyItem {
+	places := min(s.table.Ranks, 4)
+	return keyItem{15 * float64(places), func(d *svg.Drawing, b box) {
+		b.draw(d, 3, "class", "box")
+		d.Group("g", func() { s.drawChunk(d, holds.list(places), b) }, "class", class)
+	}, text}
 }
 
 // typicalSlot is an input whose numbers are least likely to be mistaken for each other.

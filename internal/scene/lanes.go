@@ -75,7 +75,7 @@ func (v *lanes) x(seconds float64) float64 {
 func (v *lanes) height() float64 { return v.area.y + v.area.height + 4 }
 
 // boxOf is an activity's bar. A wait takes two tracks, since the rank does nothing beside it.
-func (v *lanes) boxOf(a timeline.Activity) box {
+func (v *lanes) boxOf(a *timeline.Activity) box {
 	each := v.area.height / float64(v.table.Ranks)
 	track := each * float64(v.every) * 0.82 / v.tracks
 	b := box{v.x(a.Start), v.area.y + each*(float64(a.Rank)+0.5), v.x(a.End) - v.x(a.Start), track}
@@ -113,8 +113,8 @@ func (v *lanes) backdrop(d *svg.Drawing, _ int) float64 {
 	v.drawRankList(d, v.list(), v.room)
 	if v.inWords && !v.narrow {
 		v.drawMargins(d)
-	} else if slow := v.run.Slow; slow >= 0 {
-		drawText(d, "rank "+number(slow)+" is slow", v.width-66, v.boxOf(timeline.Activity{Rank: slow}).centre()[1], "wait-label halo")
+	} else if slow := v.run.Slow; slow >= 0 && !v.inWords {
+		drawText(d, "rank "+number(slow)+" is slow", v.width-66, v.boxOf(&timeline.Activity{Rank: slow}).centre()[1], "wait-label halo")
 	}
 	return v.height()
 }
@@ -125,7 +125,7 @@ func (v *lanes) list() box { return box{v.room, v.area.y, v.width - v.room, v.ar
 // drawMargins names a staged run's tracks, and says when each rank is done.
 func (v *lanes) drawMargins(d *svg.Drawing) {
 	for rank, lane := range v.times.Lanes() {
-		at := func(kind timeline.Kind) box { return v.boxOf(timeline.Activity{Kind: kind, Rank: rank}) }
+		at := func(kind timeline.Kind) box { return v.boxOf(&timeline.Activity{Kind: kind, Rank: rank}) }
 		whole := at(timeline.Waiting)
 		if v.staged() && whole.height >= 20 {
 			drawText(d, "device → host", v.area.x-6, at(timeline.CopyingIn).centre()[1], "index")
@@ -192,7 +192,7 @@ func (v *lanes) remark(int) string {
 	}
 	text := "Measured: the run took " + sizes.Time(v.times.Seconds()) + when(v.times.OwnClocks(), ", on clocks lined up by their messages") + "."
 	if v.times.Modelled {
-		text = "Modelled, not measured: the run takes " + sizes.Time(v.times.Seconds()) + "."
+		text = "Modelled, not measured: the run takes " + sizes.Time(v.times.Seconds()) + when(v.run.Slow >= 0, ", with rank "+number(v.run.Slow)+" slow") + "."
 	}
 	if v.staged() {
 		text += v.overlap()

@@ -2,7 +2,6 @@ package scene
 
 import (
 	"math"
-	"slices"
 
 	"github.com/ranklab/ranklab/internal/svg"
 )
@@ -37,16 +36,21 @@ func newNetwork(s *Scene, g *graph, tree bool) *network {
 	return n
 }
 
-// closest is about the least distance between two ranks.
+// closest is the least distance between two ranks. In a ring, those are neighbours.
 func (n *network) closest() float64 {
-	sorted, least := slices.Clone(n.centres), math.Inf(1)
-	if n.tree {
-		slices.SortFunc(sorted, func(a, b point) int { return int(math.Copysign(1, (a[1]-b[1])*1e4+a[0]-b[0])) })
+	least := math.Inf(1)
+	for i, a := range n.centres {
+		first := 0
+		if !n.tree {
+			first = max(i-1, 0)
+		}
+		for _, b := range n.centres[first:i] {
+			if across, down := a[0]-b[0], a[1]-b[1]; across*across+down*down < least {
+				least = across*across + down*down
+			}
+		}
 	}
-	for i := 1; i < len(sorted); i++ {
-		least = min(least, sorted[i].Sub(sorted[i-1]).Len())
-	}
-	return least
+	return math.Sqrt(least)
 }
 
 func (n *network) arrangeNodes() {

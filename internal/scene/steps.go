@@ -21,13 +21,17 @@ type steps struct {
 	*Scene
 	margin      float64 // on the left, for names
 	column, gap float64
-	firstGroup  int // its size on an intercommunicator, else 0
+	firstGroup  int         // its size on an intercommunicator, else 0
+	heard       [][]rankSet // in a barrier
 }
 
 func newSteps(s *Scene) *steps {
 	v := &steps{Scene: s, margin: 72, firstGroup: s.table.FirstGroup()}
 	if s.narrow {
 		v.margin = 46
+	}
+	if s.table.Call.Collective == "barrier" && s.inWords && len(s.table.Rows(s.table.Steps())) == 0 {
+		v.heard = heardFrom(s.table)
 	}
 	between := min(float64(v.firstGroup), 1) * groupGap
 	if s.narrow {
@@ -111,6 +115,7 @@ func (v *steps) drawRankAxis(d *svg.Drawing, chosen int, height float64) {
 
 // sheet is the rows after one step, laid out from y = 0.
 type sheet struct {
+	step   int
 	rows   []sheetRow
 	height float64
 	bus    float64 // in a staged run, where the device's rows end
@@ -124,6 +129,9 @@ type sheetRow struct {
 }
 
 func (v *steps) layOut(step int) (laid sheet) {
+	if laid.step = step; v.heard != nil {
+		laid.height = heardHeight + 6
+	}
 	for _, row := range v.rows(step) {
 		if v.staged() && row.Memory != trace.OnDevice && laid.bus == 0 {
 			laid.bus, laid.height = laid.height+bandPadding, laid.height+busHeight+2*bandPadding
@@ -177,6 +185,9 @@ func (v *steps) drawLanes(d *svg.Drawing, height float64) {
 }
 
 func (v *steps) drawSheet(d *svg.Drawing, laid sheet) {
+	if v.heard != nil {
+		v.drawHeard(d, laid.step)
+	}
 	for _, row := range laid.rows {
 		v.drawRowName(d, row)
 		if !v.inWords {
@@ -242,6 +253,9 @@ func (v *steps) variants() []Variant {
 func (v *steps) key() []keyItem {
 	if !v.inWords {
 		return v.mosaicKey()
+	}
+	if v.heard != nil && v.table.Ranks > 1 {
+		return []keyItem{v.chunkItem(0b11, "", "it knows that ranks 0 and 1 have arrived"), swatch("fresh", "news in this step")}
 	}
 	items := v.formKey()
 	if len(v.table.Rows(v.table.Steps())) > 0 {

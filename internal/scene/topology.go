@@ -34,6 +34,9 @@ type figure interface {
 func newTopology(s *Scene) *topology {
 	v := &topology{Scene: s, graph: newGraph(s.table)}
 	v.shapes = v.graph.shapes()
+	if len(s.look.Waits) > 0 { // a cycle of waits is plainest in a ring, and a cube has no place for one
+		v.shapes = append([]string{"ring"}, slices.DeleteFunc(v.shapes, func(shape string) bool { return shape == "ring" || shape == "hypercube" })...)
+	}
 	if v.shape = v.shapes[0]; slices.Contains(v.shapes, s.look.Shape) {
 		v.shape = s.look.Shape
 	}

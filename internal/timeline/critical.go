@@ -46,7 +46,7 @@ func (t *Timeline) lastBefore(time float64, ranks ...int) (last Activity, found 
 				continue
 			}
 			if !found || a.End > last.End+slack || last.Kind == Sending && a.Kind != Sending {
-				last, found = a, true
+				last, found = *a, true
 			}
 		}
 	}

@@ -46,7 +46,7 @@ type Timeline struct {
 
 	replay  *replay.Replay
 	offsets []float64 // by rank: what its clock lacks
-	lanes   [][]Activity
+	lanes   [][]*Activity
 }
 
 // New returns the timeline of a replay. The machine may be nil.
@@ -124,11 +124,11 @@ func (t *Timeline) delivered() (messages []*replay.Message) {
 }
 
 // Lanes returns each rank's activities, in order of their ends.
-func (t *Timeline) Lanes() [][]Activity {
+func (t *Timeline) Lanes() [][]*Activity {
 	if t.lanes != nil {
 		return t.lanes
 	}
-	t.lanes = make([][]Activity, len(t.offsets))
+	t.lanes = make([][]*Activity, len(t.offsets))
 	t.addMessages()
 	for rank, log := range t.replay.Trace.Ranks {
 		for i := range log.Events {
@@ -141,7 +141,7 @@ func (t *Timeline) Lanes() [][]Activity {
 			}
 		}
 		t.addWaits(rank)
-		slices.SortStableFunc(t.lanes[rank], func(a, b Activity) int { return cmp.Compare(a.End, b.End) })
+		slices.SortStableFunc(t.lanes[rank], func(a, b *Activity) int { return cmp.Compare(a.End, b.End) })
 	}
 	return t.lanes
 }
@@ -149,7 +149,7 @@ func (t *Timeline) Lanes() [][]Activity {
 var localKinds = map[trace.Kind]Kind{trace.Copy: Copying, trace.Reduce: Reducing, trace.CopyIn: CopyingIn, trace.CopyOut: CopyingOut}
 
 func (t *Timeline) add(kind Kind, rank, peer int, e *trace.Event, start, end float64) {
-	t.lanes[rank] = append(t.lanes[rank], Activity{kind, rank, peer, t.replay.StepOf(e), start, max(start, end), e})
+	t.lanes[rank] = append(t.lanes[rank], &Activity{kind, rank, peer, t.replay.StepOf(e), start, max(start, end), e})
 }
 
 // addMessages works out when each message was on its way, which a trace doesn't say:
@@ -189,14 +189,14 @@ func (t *Timeline) slack() float64 { return min(2e-9, t.Seconds()/1000) + 1e-9*t
 
 // addWaits fills the gaps in a lane. The rank waits for the peer of what comes next.
 func (t *Timeline) addWaits(rank int) {
-	slices.SortStableFunc(t.lanes[rank], func(a, b Activity) int { return cmp.Compare(a.Start, b.Start) })
+	slices.SortStableFunc(t.lanes[rank], func(a, b *Activity) int { return cmp.Compare(a.Start, b.Start) })
 	busyUntil := 0.0
 	for _, next := range t.lanes[rank] {
 		if next.Kind.OnDevice() {
 			continue
 		}
 		if next.Start > busyUntil+t.slack() {
-			t.lanes[rank] = append(t.lanes[rank], Activity{Waiting, rank, next.Peer, next.Step, busyUntil, next.Start, nil})
+			t.lanes[rank] = append(t.lanes[rank], &Activity{Waiting, rank, next.Peer, next.Step, busyUntil, next.Start, nil})
 		}
 		busyUntil = max(busyUntil, next.End)
 	}

@@ -14,8 +14,11 @@ import { drawing } from "./dom.js";
  * @property {Line[]} lines
  */
 
-/** In Steps, earlier frames stay on the stage while it has about this many columns. */
-const MOST_COLUMNS_SHOWN = 200;
+/**
+ * How many earlier frames stay on the stage in Steps. A frame may have a slot for each pair of ranks.
+ * @param {number} ranks
+ */
+const framesKept = (ranks) => Math.max(Math.ceil(1200 / Math.max(ranks, 7) ** 2), 2);
 
 export class Pictures {
   program;
@@ -54,7 +57,7 @@ export class Pictures {
     // Steps marks the chosen rank on its backdrop, and the other views on their frames.
     const stacked = this.#look.view === "steps";
     const frameRank = stacked ? 0 : chosen.rank;
-    const first = stacked ? Math.max(step - Math.ceil(MOST_COLUMNS_SHOWN / Math.max(this.summary.ranks, 8)), 0) : step;
+    const first = stacked ? Math.max(step - framesKept(this.summary.ranks), 0) : step;
     const [backdrop, lines, history, ...frames] = await Promise.all([
       drawn("backdrop", 0, chosen.rank - frameRank),
       this.#ask("lines", { rank: chosen.rank, step }),
