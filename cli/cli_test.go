@@ -19,6 +19,7 @@ import (
 
 	"github.com/ranklab/ranklab/coll"
 	"github.com/ranklab/ranklab/internal/scenario/scenariotest"
+	"github.com/ranklab/ranklab/internal/export"
 	"github.com/ranklab/ranklab/internal/trace"
 	"github.com/ranklab/ranklab/internal/wasmbuild"
 )
@@ -157,12 +158,17 @@ func TestFilesAsPeopleSaveThemReadAlike(t *testing.T) {
 
 func TestRunWritesATraceAndADiagram(t *testing.T) {
 	t.Chdir(t.TempDir())
-	if got := ranklabWith("", "run exscan -n 5 --trace run.json --svg run.svg"); got.status != 0 {
+	if got := ranklabWith("", "run exscan -n 5 --trace run.json --svg run.svg --perfetto perfetto.json"); got.status != 0 {
 		t.Fatalf("%+v", got)
 	}
 	file, _ := os.ReadFile("run.json")
-	if recorded, err := trace.Read(bytes.NewReader(file)); err != nil || len(recorded.Ranks) != 5 {
-		t.Errorf("the trace reads as %v, %v", recorded, err)
+	recorded, err := trace.Read(bytes.NewReader(file))
+	if err != nil || len(recorded.Ranks) != 5 {
+		t.Fatalf("the trace reads as %v, %v", recorded, err)
+	}
+	written, _ := os.ReadFile("perfetto.json")
+	if asOnThePage, err := export.Perfetto(recorded); err != nil || !bytes.Equal(written, asOnThePage) {
+		t.Errorf("--perfetto wrote %s; the trace file exports as %s, %v", written, asOnThePage, err)
 	}
 	diagram, _ := os.ReadFile("run.svg")
 	if err := xml.Unmarshal(diagram, new(struct{})); err != nil || !bytes.Contains(diagram, []byte("rbuf of rank 4: (3+2)+(1+0)")) {

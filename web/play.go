@@ -14,8 +14,16 @@ import (
 // placedKeys are the scenario's keys that play.templ gives a place of their own.
 var placedKeys = []string{"collective", "algorithm", "ranks", "op", "count", "root", "inputs", "alpha", "beta", "gamma"}
 
-// choices are the values of the keys that have only a few.
-var choices = map[string][]string{"device": scenario.Devices, "staging": scenario.Stagings}
+// choices are the values of a key that has only a few.
+func choices(key string) (values []string) {
+	switch key {
+	case "device":
+		values, _ = scenario.DevicesHere()
+	case "staging":
+		values = scenario.Stagings
+	}
+	return values
+}
 
 type keyGroup struct {
 	Title string
@@ -58,8 +66,8 @@ func machineTerms() []machineTerm {
 		return strings.Replace(strconv.FormatFloat(seconds, 'g', -1, 64), "e-0", "e-", 1)
 	}
 	return []machineTerm{
-		{"alpha", "α", short(m.Alpha), "seconds a message"},
-		{"beta", "β", short(m.Beta), "seconds a byte sent"},
-		{"gamma", "γ", short(m.Gamma), "and a byte combined"},
+		{"alpha", "α", short(m.Alpha), "per message"},
+		{"beta", "β", short(m.Beta), "per byte sent"},
+		{"gamma", "γ", short(m.Gamma), "per byte combined"},
 	}
 }

@@ -76,7 +76,7 @@ func Play() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = layout("Playground · ranklab", "/play", "play.js", "scene.css", "player.css", "chart.css", "play.css", "play-tools.css").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout("Playground · ranklab", "/play", "play.js", "scene.css", "player.css", "play.css", "play-tools.css").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -148,7 +148,7 @@ func controls() templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "</select></label> <label class=\"field\" data-key=\"count\">count <input name=\"count\" inputmode=\"numeric\" size=\"3\" placeholder=\"1\"></label> <label class=\"field\" data-key=\"root\">root <input name=\"root\" inputmode=\"numeric\" size=\"2\" placeholder=\"0\"></label> <label class=\"field\" data-key=\"show\">show <select name=\"show\"><option value=\"\">symbols</option> <option>numbers</option></select></label> <button type=\"button\" id=\"more\" aria-expanded=\"false\" aria-controls=\"rare\">More… <span id=\"more-count\" class=\"count\"></span></button></div><div id=\"rare\" class=\"rare\" hidden>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "</select></label> <label class=\"field\" data-key=\"count\">count <input name=\"count\" inputmode=\"numeric\" size=\"3\" placeholder=\"1\"></label> <label class=\"field\" data-key=\"root\">root <input name=\"root\" inputmode=\"numeric\" size=\"2\" placeholder=\"0\"></label> <label class=\"field\" data-key=\"show\"><span class=\"word\">show</span> <select name=\"show\" aria-label=\"Show\"><option value=\"\">symbols</option> <option>numbers</option></select></label> <button type=\"button\" id=\"more\" aria-expanded=\"false\" aria-controls=\"rare\">More… <span id=\"more-count\" class=\"count\"></span></button></div><div id=\"rare\" class=\"rare\" hidden>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -281,7 +281,7 @@ func rareControl(key scenario.Key) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else if choices[key.Name] != nil {
+		} else if choices(key.Name) != nil {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "<select name=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -299,7 +299,7 @@ func rareControl(key scenario.Key) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, choice := range choices[key.Name] {
+			for _, choice := range choices(key.Name) {
 				{
 					templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 					templ_7745c5c3_Buffer := templ.GetBuffer()
@@ -883,7 +883,7 @@ func machine() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 62, "<section data-tools=\"cost chart\" class=\"machine\"><h2><label for=\"preset\">The machine</label> <select id=\"preset\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 62, "<section data-tools=\"cost chart\" class=\"machine\"><h2><label for=\"preset\">The machine, in seconds</label> <select id=\"preset\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"net/url"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
@@ -27,13 +28,13 @@ func TestTwoAlgorithmsRaceOnOneClockAndAPointOpensItsRun(t *testing.T) {
 	p.Click("#tabs [value=timeline]")
 	p.WaitFor("#rival .player[data-view=timeline]")
 
-	// At 1 MiB the ring's six steps are over before the other's two.
+	// At 1 MiB the ring is in its fourth step while the other is in its first.
 	Eval[bool](p, `document.querySelector('[aria-label^="ring, 256 KiB"]').focus(), true`)
 	p.Press(kb.ArrowRight + kb.Enter)
 	waitForAddress(p, "count=262144", "algorithm=ring", "versus=recursive-doubling")
 	expectText(t, p, "#verdict", "ring wins")
 	expectText(t, p, "#own-figures", "6 steps · 242 µs")
-	expectSteps("2.5", "5", "1")
+	expectSteps("2.5", "4", "1")
 	p.Click("#pace [value=steps]")
 	expectSteps("2.5", "3", "2")
 
@@ -77,4 +78,28 @@ func TestTheCostModelAndTheExperimentsOnAPhone(t *testing.T) {
 	expectText(t, p, "#problem-text", "rank 0 passed root 0 but rank 2 passed root 2")
 	p.Click("#offers [value=root]")
 	p.WaitFor("#problem[hidden] + #player[data-state=ready]")
+}
+
+func TestAScriptInAnAddressWaitsForRunAndCanBeCompared(t *testing.T) {
+	const script = `def bcast(comm, x, root):
+    if comm.rank > 0:
+        x = comm.recv(comm.rank - 1)
+    if comm.rank < comm.size - 1:
+        comm.send(x, comm.rank + 1)
+    return x
+`
+	site, p := Serve(t, Module), Open(t, 1440, 900)
+	p.Go(site.URL + "/play?collective=bcast&ranks=8&algorithm=script&versus=binomial&script=" + url.QueryEscape(script))
+	p.WaitFor("#playground:has(#player[data-state=waiting]) #tool[data-state=ready] .exercise-widget[data-state=idle]")
+	p.Set("[name=ranks]", "4")
+	expectText(t, p, "#player[data-state=waiting]", "Press Run")
+	p.Click("#script [data-do=run]")
+	expectText(t, p, "#verdict", "binomial wins: script takes 50% longer")
+	expectText(t, p, "#code", "comm.recv(comm.rank - 1)")
+	p.Screenshot("script")
+
+	p.Set("[name=ranks]", "8")
+	expectText(t, p, "#verdict", "script takes 2.3 times as long")
+	Eval[bool](p, "history.back(), true")
+	p.WaitFor("#player[data-state=waiting]")
 }

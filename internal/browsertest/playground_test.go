@@ -108,6 +108,12 @@ func TestAnEmbeddedPlayerFitsInAnotherSitesFrame(t *testing.T) {
 	expectTable(t, p, exscanTable)
 	p.Wait(`document.documentElement.scrollHeight <= innerHeight && !document.querySelector("#leave-frame").href.includes("embed")`)
 	p.Screenshot("embed")
+	for address, framed := range map[string]bool{"/play?embed=1": true, "/play": false, "/bench?embed=1": false} {
+		policy := Eval[string](p, fmt.Sprintf(`fetch(%q).then((response) => response.headers.get("Content-Security-Policy"))`, address))
+		if strings.Contains(policy, "frame-ancestors 'none'") == framed {
+			t.Errorf("%s has the policy %s", address, policy)
+		}
+	}
 	visit(p, exscanOfFive+"&transport=inproc&embed=1")
 	Eval[bool](p, `document.querySelector("#natively").click(), true`)
 	p.WaitFor("#player[data-state=waiting]")

@@ -62,18 +62,25 @@ type perfettoEvent struct {
 
 func TestPerfettoHasAnArrowFromEachSendToItsReceive(t *testing.T) {
 	for object, on := range map[string]string{
+		`{"collective":"scan","algorithm":"recursive-doubling"}`:                         "relay",
+		`{"collective":"allreduce","count":8,"device":"sim","chunk_bytes":8}`:            "sim",
 		`{"collective":"allreduce","algorithm":"ring","ranks":5,"count":5000}`:           "sim",
 		`{"collective":"alltoall","algorithm":"linear","ranks":4}`:                       "inproc",
 		`{"collective":"reduce","algorithm":"adapt","count":64,"segment_bytes":32}`:      "sim",
 		`{"collective":"barrier","algorithm":"bruck","ranks":3,"alpha":0,"slow_rank":1}`: "sim",
 	} {
 		run := scenariotest.Run(t, scenariotest.Parse(t, object), on)
+		for i := range run.Trace.Ranks[0].Events { // as on a relay's seat that started early
+			if e := &run.Trace.Ranks[0].Events[i]; on == "relay" {
+				e.Start, e.End = e.Start+1, e.End+1
+			}
+		}
 		file, err := export.Perfetto(run.Trace)
 		var read struct{ TraceEvents []perfettoEvent }
 		if err != nil || json.Unmarshal(file, &read) != nil {
 			t.Fatal(err, string(file))
 		}
-		tracks, arrows := map[int][]perfettoEvent{}, map[int][]string{}
+		tracks, arrows, left := map[int][]perfettoEvent{}, map[int][]string{}, map[int]float64{}
 		for _, e := range read.TraceEvents {
 			switch track := tracks[e.Tid]; e.Ph {
 			case "X":
@@ -82,6 +89,10 @@ func TestPerfettoHasAnArrowFromEachSendToItsReceive(t *testing.T) {
 				}
 				tracks[e.Tid] = append(track, e)
 			case "s", "f":
+				if e.Ts < left[e.ID] {
+					t.Errorf("%s: arrow %d runs back in time", object, e.ID)
+				}
+				left[e.ID] = e.Ts
 				for _, slice := range track {
 					if slice.Ts <= e.Ts && e.Ts < slice.Ts+slice.Dur-1e-6 {
 						arrows[e.ID] = append(arrows[e.ID], fmt.Sprint(slice.Pid-1), slice.Name)

@@ -42,6 +42,11 @@ func Perfetto(t *trace.Trace) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	messages := delivered(r)
+	offsets, departures := clockOffsets(len(t.Ranks), messages), map[*trace.Event]int64{}
+	for _, m := range messages {
+		departures[m.Recv] = nanoseconds(m.Send.Start) + offsets[m.From]
+	}
 	events, placed, threads := []event{}, map[*trace.Event]slice{}, 0
 	for rank, log := range t.Ranks {
 		process := rank + 1 // the viewers keep 0 for the idle task
@@ -49,8 +54,8 @@ func Perfetto(t *trace.Trace) ([]byte, error) {
 		tracks := map[string][]*slice{} // by category, the last slice on each
 		for _, e := range byStart(log.Events) {
 			category, name := describe(e)
-			s := slice{process: process, start: nanoseconds(e.Start)}
-			s.end = max(nanoseconds(e.End), s.start+1) // an arrow needs a slice to hold on to
+			s := slice{process: process, start: nanoseconds(e.Start) + offsets[rank]}
+			s.end = max(nanoseconds(e.End)+offsets[rank], s.start+1, departures[e]+1) // an arrow needs a slice to hold on to
 			// Slices on one track must nest, so those that overlap get tracks of their own.
 			i := slices.IndexFunc(tracks[category], func(last *slice) bool { return last.end <= s.start })
 			if i < 0 {
@@ -65,7 +70,7 @@ func Perfetto(t *trace.Trace) ([]byte, error) {
 			events = append(events, whole)
 		}
 	}
-	events = append(events, arrows(r, placed)...)
+	events = append(events, arrows(messages, placed)...)
 	times := "measured"
 	if t.Transport == "sim" {
 		times = "modelled"
@@ -77,18 +82,12 @@ func Perfetto(t *trace.Trace) ([]byte, error) {
 	return append(file, '\n'), err
 }
 
-func arrows(r *replay.Replay, placed map[*trace.Event]slice) (events []event) {
-	for step := 0; step <= r.Steps(); step++ {
-		for _, m := range r.Messages(step) {
-			if m.Recv == nil {
-				continue
-			}
-			from, to := placed[m.Send], placed[m.Recv]
-			start, finish := from.event("s", "message", "message", from.start), to.event("f", "message", "message", to.end-1)
-			start.ID = len(events)/2 + 1
-			finish.ID, finish.Binding = start.ID, "e"
-			events = append(events, start, finish)
-		}
+func arrows(messages []*replay.Message, placed map[*trace.Event]slice) (events []event) {
+	for i, m := range messages {
+		from, to := placed[m.Send], placed[m.Recv]
+		start, finish := from.event("s", "message", "message", from.start), to.event("f", "message", "message", to.end-1)
+		start.ID, finish.ID, finish.Binding = i+1, i+1, "e"
+		events = append(events, start, finish)
 	}
 	return events
 }
@@ -115,6 +114,10 @@ func describe(e *trace.Event) (category, name string) {
 		return "receives", fmt.Sprint("receive and reduce from ", e.Peer)
 	case trace.Reduce:
 		return "local work", "reduce"
+	case trace.CopyIn:
+		return "copies from the device", fmt.Sprint("copy in slice ", e.Slice)
+	case trace.CopyOut:
+		return "copies to the device", fmt.Sprint("copy out slice ", e.Slice)
 	default:
 		return "local work", "copy"
 	}

@@ -54,15 +54,14 @@ func Chart(s scenario.Scenario, options ChartOptions) (CostChart, error) {
 		return result, errors.New("none of these algorithms fits the scenario")
 	}
 	contenders := slices.DeleteFunc(slices.Clone(charted), func(algorithm string) bool { return !slices.Contains(options.Pair, algorithm) })
-	lead := "is faster"
 	if len(contenders) != 2 {
-		contenders, lead = charted, "is fastest"
+		contenders = charted
 	}
 	for i := range c.Series {
 		c.Series[i].Muted = !slices.Contains(contenders, charted[i])
 	}
 	first, crossovers := w.crossovers(contenders)
-	result.Crossovers, result.Sentences = crossovers, w.sentences(first, crossovers, lead)
+	result.Crossovers, result.Sentences = crossovers, w.sentences(first, crossovers, contenders)
 	for i, crossover := range crossovers {
 		c.Marks = append(c.Marks, chart.Mark{X: float64(crossover.At), Y: w.estimate(crossover.Ahead, crossover.At).seconds, Label: strconv.Itoa(i + 1)})
 	}
@@ -94,9 +93,13 @@ func (w *sweep) series(algorithm string, style int) chart.Series {
 	return series
 }
 
-func (w *sweep) sentences(first string, crossovers []Crossover, lead string) []string {
+func (w *sweep) sentences(first string, crossovers []Crossover, contenders []string) []string {
+	lead, others := "is fastest", "no other algorithm"
+	if len(contenders) == 2 {
+		lead, others = "is faster", spaced(contenders[1-slices.Index(contenders, first)])+" never"
+	}
 	if len(crossovers) == 0 {
-		return []string{fmt.Sprintf("Nothing overtakes %s in this range.", spaced(first))}
+		return []string{fmt.Sprintf("In this range, %s beats %s.", others, spaced(first))}
 	}
 	sentences := []string{fmt.Sprintf("At %s, %s %s.", w.label(w.ladder()[0]), spaced(first), lead)}
 	for _, c := range crossovers {

@@ -32,7 +32,7 @@ func scenarioOf(t *testing.T, query string, edits ...[2]string) scenario.Scenari
 	}
 	var parameters scenario.Parameters
 	for key := range given {
-		if given.Get(key) != "" && !slices.Contains([]string{"show", "transport", "view"}, key) {
+		if given.Get(key) != "" && !slices.Contains([]string{"show", "transport", "view", "shape"}, key) {
 			parameters = append(parameters, [2]string{key, given.Get(key)})
 		}
 	}

@@ -215,7 +215,7 @@ func roundingInputs(p *scenario.Plan) edits {
 		inputs = append(inputs, slices.Repeat([]int{value}, p.Elements(rank).Sends))
 	}
 	list, _ := json.Marshal(inputs) // numbers always can be
-	return edits{{"op", ""}, {"type", "float32"}, {"inputs", string(list)}, {"show", "numbers"}, {"view", ""}}
+	return edits{{"op", ""}, {"type", "float32"}, {"inputs", string(list)}, {"show", "numbers"}, {"view", ""}, {"shape", "expressions"}}
 }
 
 func sumsGivenFloats(s scenario.Scenario) bool {

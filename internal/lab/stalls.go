@@ -134,7 +134,6 @@ func explainWrongRoot(s scenario.Scenario) (f Finding, err error) {
 		if f.Headline = "Every rank returns, but a message is left over."; len(wrong) > 0 {
 			f.Headline = fmt.Sprintf("Every rank returns, with the wrong data on %s.", ranksInWords(wrong))
 		}
-		f.Waits = []Wait{{unreceived.From, unreceived.To, "never received"}}
 		f.say("Rank %d's message to rank %d is never received. MPI would report nothing, and a later call might take it for its own.", unreceived.From, unreceived.To)
 	case run.stall != nil:
 		f.Headline = "The run fails."

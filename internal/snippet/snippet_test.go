@@ -182,7 +182,7 @@ int main(int argc, char **argv) {
 	MPI_Finalize();
 }`
 
-// Starting a job takes a second, so all the programs share one, and the first is
+// Starting a job takes a second, so all the programs share one, and one is
 // also run by its own commands.
 func TestTheCProgramsGiveThePagesResults(t *testing.T) {
 	skipIfShort(t)
@@ -203,16 +203,27 @@ func TestTheCProgramsGiveThePagesResults(t *testing.T) {
 	forced.expectResults(t, output(t, mpi.Shell(t, folder, forced.snippets[0].Commands)))
 }
 
+// inTurn runs each Python program in one job.
+const inTurn = `import contextlib, runpy
+from mpi4py import MPI
+for i in range(%d):
+    with open(f"printed-{i}-{MPI.COMM_WORLD.rank}", "w") as file, contextlib.redirect_stdout(file):
+        runpy.run_path(f"p{i}.py")`
+
 func TestTheMpi4pyProgramsGiveThePagesResults(t *testing.T) {
+	skipIfShort(t)
 	python := os.Getenv("RANKLAB_PYTHON")
 	if python == "" {
 		t.Skip("RANKLAB_PYTHON names no Python with mpi4py and numpy")
 	}
-	mpi, folder := mpitest.OpenMPI(t), t.TempDir()
-	for _, e := range examples(t) {
-		program := e.snippets[1]
-		write(t, filepath.Join(folder, program.File), program.Program)
-		e.expectResults(t, output(t, mpi.Shell(t, folder, strings.Replace(program.Commands, "python3", python, 1))))
+	mpi, all, folder := mpitest.OpenMPI(t), examples(t), t.TempDir()
+	for i, e := range all {
+		write(t, filepath.Join(folder, fmt.Sprintf("p%d.py", i)), e.snippets[1].Program)
+	}
+	write(t, filepath.Join(folder, "all.py"), fmt.Sprintf(inTurn, len(all)))
+	output(t, mpi.Shell(t, folder, fmt.Sprintf("mpirun -n %d %s -m mpi4py all.py", ranks, python)))
+	for i, e := range all {
+		e.expectResults(t, output(t, mpi.Shell(t, folder, fmt.Sprintf("cat printed-%d-*", i))))
 	}
 }
 

@@ -27,9 +27,10 @@ let typedIn = null;
 export function showQuery(query, planned, misfits = {}) {
   const collective = collectiveOf(query) ?? catalogue[0];
   const automatic = ["", "auto"].includes(word(query, "algorithm"));
-  const options = () => collective.algorithms.map(({ algorithm }) => algorithmOption(algorithm, misfits[algorithm]));
-  algorithms.replaceChildren(new Option(automatic && planned ? `auto: ${spaced(planned.algorithm)}` : "auto", ""), ...options(), new Option("your script…", SCRIPT));
-  rivals.replaceChildren(new Option("auto"), ...options());
+  /** @param {string} key */
+  const options = (key) => collective.algorithms.map(({ algorithm }) => algorithmOption(algorithm, misfits[algorithm], word(query, key)));
+  algorithms.replaceChildren(new Option(automatic && planned ? `auto: ${spaced(planned.algorithm)}` : "auto", ""), ...options("algorithm"), new Option("your script…", SCRIPT));
+  rivals.replaceChildren(new Option("auto"), ...options("versus"));
   /** @type {Record<string, string | undefined>} */
   const spelled = { algorithm: automatic ? "" : isScripted(query) ? SCRIPT : planned?.algorithm, op: planned?.op, ranks: planned?.ranks.toString() };
   const relevant = relevance(collective, [planned?.algorithm ?? word(query, "algorithm"), word(query, "versus")], query);
@@ -48,10 +49,11 @@ export function showQuery(query, planned, misfits = {}) {
 
 /**
  * @param {string} name
- * @param {string} [need] that the scenario doesn't meet
+ * @param {string | undefined} need that the scenario doesn't meet
+ * @param {string} chosen whose need the page spells out anyway
  */
-function algorithmOption(name, need) {
-  return Object.assign(new Option(spaced(name) + (need ? ` (needs ${need})` : ""), name), { disabled: Boolean(need) });
+function algorithmOption(name, need, chosen) {
+  return Object.assign(new Option(spaced(name) + (need && name !== chosen ? ` (needs ${need})` : ""), name), { disabled: Boolean(need) });
 }
 
 /** Returns an algorithm that fits the scenario, and isn't the one on show. */

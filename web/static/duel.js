@@ -78,9 +78,9 @@ export class Duel {
   }
 
   /** @param {PlayerState} state of the page's own player */
-  follow({ view, numbers, measured, rank }) {
+  follow({ view, shape, numbers, measured, rank }) {
     if (!this.#rival) return;
-    this.#rival.setLook({ view, numbers, measured });
+    this.#rival.setLook({ view, numbers, measured, shape: view === "steps" ? shape : "" }); // each has its own topology
     this.#select(rank, this.#rival);
   }
 

@@ -17,7 +17,7 @@ export class Machine {
   #menu = byId("preset", HTMLSelectElement);
   #measured = byId("measure", HTMLOptionElement);
   #note = byId("machine-note");
-  #measuring = new AbortController();
+  #signal = AbortSignal.abort();
   #query = new URLSearchParams();
 
   /** @param {(edits: Parameters) => void} change */
@@ -28,9 +28,12 @@ export class Machine {
     };
   }
 
-  /** @param {URLSearchParams} query */
-  show(query) {
-    this.#measuring.abort();
+  /**
+   * @param {URLSearchParams} query
+   * @param {AbortSignal} signal says that it is no longer on show
+   */
+  show(query, signal) {
+    this.#signal = signal;
     this.#query = query;
     const machine = String(machineOf(query));
     const preset = [...this.#menu.options].find(({ value }) => String(machineOf(new URLSearchParams(value))) === machine);
@@ -40,7 +43,7 @@ export class Machine {
 
   /** Reports whether the measured preset now has its values. */
   async #measure() {
-    const { signal } = (this.#measuring = new AbortController());
+    const signal = this.#signal;
     try {
       this.#note.textContent = "Timing two ranks on the server…";
       for await (const { done, total, query, verdict } of jsonLines(await askNative("fit", {}, signal))) {
@@ -48,10 +51,10 @@ export class Machine {
         this.#note.textContent = `Timing two ranks on the server: ${done} of ${total}…`;
         if (query) Object.assign(this.#measured, { value: query, title: `Measured on the server. ${verdict}` });
       }
-      return !signal.aborted;
+      return !signal.aborted && this.#measured.selected;
     } catch (error) {
       if (signal.aborted) return false;
-      this.show(this.#query);
+      this.show(this.#query, signal);
       this.#note.textContent = messageOf(error);
       return false;
     }

@@ -7,11 +7,11 @@ import { byId } from "./dom.js";
 export function offerLinks(current) {
   byId("share-sheet").addEventListener("beforetoggle", () => {
     const { query, showsFile } = current();
-    /** @param {string} embed */
-    const link = (embed) => new URL(readable(withEdits(query, [["embed", embed]])), location.href).href;
-    const frame = Object.assign(document.createElement("iframe"), { title: document.title, width: "100%", height: "600", loading: "lazy", src: link("1") });
+    /** @param {...[string, string]} edits */
+    const link = (...edits) => new URL(readable(withEdits(query, edits)), location.href).href;
+    const frame = Object.assign(document.createElement("iframe"), { title: document.title, width: "100%", height: query.has("versus") ? "760" : "600", loading: "lazy", src: link(["tool", ""], ["embed", "1"]) });
     byId("share-note").hidden = !showsFile;
-    byId("link").textContent = link("");
+    byId("link").textContent = link();
     byId("iframe").textContent = frame.outerHTML;
   });
 }

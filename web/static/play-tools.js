@@ -1,17 +1,13 @@
 // The column beside the player. The open tool answers for the scenario on show.
 
-import { CostChart } from "./cost-chart.js";
-import { byId, messageOf, onPress, press, spaced } from "./dom.js";
-import { Lab } from "./lab.js";
-import { showBill, showFindings, showOffers, showSnippet } from "./play-answers.js";
-import { Machine } from "./play-machine.js";
+import { byId, messageOf, onPress, press } from "./dom.js";
 import { ScriptTool } from "./play-script.js";
 import { isScripted, parametersOf, word } from "./query.js";
 
-/** @import { Finding } from "./play-answers.js" */
+/** @import { LabTools } from "./play-lab.js" */
 /** @import { Player } from "./player.js" */
 /** @import { Parameters } from "./query.js" */
-/** @import { Planned } from "./types.js" */
+/** @import { Look, Planned } from "./types.js" */
 
 /**
  * @typedef {object} Page what a tool may do to the playground
@@ -28,16 +24,15 @@ export class Tools {
   script;
 
   #page;
-  #lab = new Lab();
-  #chart;
-  #machine;
+  /** @type {LabTools | undefined} */
+  #labTools;
   #query = new URLSearchParams();
   /** The algorithm that runs, once the scenario is checked. */
   #algorithm = "";
   /** What the open tool was last asked, so that it isn't asked twice. */
   #question = "";
   #current = new AbortController();
-  /** @type {Finding["waits"]} */
+  /** @type {Look["waits"]} */
   #waits = [];
   #playsScenario = false;
 
@@ -45,8 +40,6 @@ export class Tools {
   constructor(page) {
     this.#page = page;
     this.script = new ScriptTool(page);
-    this.#chart = new CostChart(byId("cost-chart"), page.change);
-    this.#machine = new Machine(page.change);
     byId("tools").append(byId("panel"));
     for (const [key, id] of Object.entries(SWITCHES)) onPress(byId(id), (value) => page.adjust([[key, value]]));
   }
@@ -56,7 +49,6 @@ export class Tools {
     this.#algorithm = word(query, "algorithm");
     this.#playsScenario = false;
     if (String(parametersOf(query)) !== String(parametersOf(this.#query))) this.#waits = [];
-    this.#machine.show(query);
     this.script.show(query);
     this.adjust(query);
   }
@@ -97,16 +89,16 @@ export class Tools {
    */
   async #answer(tool, pair) {
     this.#current.abort();
-    this.#lab.abandon();
     const { signal } = (this.#current = new AbortController());
     const { dataset } = byId("tool");
     dataset.state = "busy";
     byId("tool-note").textContent = "";
     try {
-      await this.#fill(tool, pair, signal);
+      if (tool === "script") await this.script.open();
+      else if (!byId("tool").hidden) await (await this.#loadLabTools()).fill(this.#query, pair, signal);
       signal.throwIfAborted();
       dataset.state = "ready";
-      if (isScripted(this.#query) && tool !== "script") byId("tool-note").textContent = `This is about the built-in ${spaced(this.#algorithm)}, not your script.`;
+      if (isScripted(this.#query) && tool !== "script") byId("tool-note").textContent = "This is about the built-in algorithms, not your script.";
     } catch (error) {
       if (signal.aborted) return;
       dataset.state = "failed";
@@ -114,44 +106,17 @@ export class Tools {
     }
   }
 
-  /**
-   * @param {string} tool
-   * @param {string[]} pair
-   * @param {AbortSignal} signal
-   */
-  async #fill(tool, pair, signal) {
-    const query = this.#query;
-    const parameters = parametersOf(query);
-    /** @param {string} service */
-    const ask = async (service) => {
-      const answer = await this.#lab.call(service, { parameters });
-      signal.throwIfAborted();
-      return answer;
+  async #loadLabTools() {
+    const { LabTools } = await import("./play-lab.js");
+    this.#labTools ??= new LabTools(this.#page.change);
+    this.#labTools.onWaits = (waits) => {
+      this.#waits = waits;
+      this.#markWaits();
     };
-    switch (tool) {
-      case "cost":
-        return showBill(await ask("cost"));
-      case "chart":
-        return this.#chart.show(parameters, { against: word(query, "against"), pair });
-      case "code":
-        return showSnippet(await ask("snippets"), word(query, "language"));
-      case "script":
-        return this.script.open();
-      case "break": {
-        /** @param {Parameters} edits */
-        const tryOut = (edits) => this.#page.change([["transport", ""], ...edits]);
-        showOffers(await ask("offers"), tryOut);
-        /** @type {Finding[]} */
-        const findings = await ask("findings");
-        showFindings(findings, tryOut);
-        this.#waits = findings.flatMap(({ waits }) => waits ?? []);
-        return this.#markWaits();
-      }
-      default:
-    }
+    return this.#labTools;
   }
 
   #markWaits() {
-    if (this.#playsScenario && this.#waits?.length) this.#page.player.setLook({ waits: this.#waits });
+    if (this.#playsScenario && this.#waits.length > 0) this.#page.player.setLook({ waits: this.#waits });
   }
 }

@@ -10,9 +10,12 @@ import { offerLinks } from "./play-share.js";
 import { Tools } from "./play-tools.js";
 import { isScripted, stateEdits, word } from "./query.js";
 import { isGuest } from "./ranks.js";
-import { FIRST_SCENARIO, Session } from "./session.js";
+import { Session } from "./session.js";
 
 /** @import { Parameters } from "./query.js" */
+
+/** The scenario of a page that names none. */
+const FIRST_SCENARIO = "collective=exscan&algorithm=recursive-doubling&ranks=5";
 
 /** The server lets only such a page be framed, so it must start no native run. */
 const embedded = new URLSearchParams(location.search).has("embed");

@@ -264,6 +264,3 @@ function showProblem(error, worthRetrying) {
   Object.assign(byId("again"), { textContent: "Run again", hidden: !worthRetrying });
   byId("problem").hidden = false;
 }
-
-/** The scenario of a page that names none. */
-export const FIRST_SCENARIO = "collective=exscan&algorithm=recursive-doubling&ranks=5";
