@@ -74,7 +74,7 @@ func begin(e Exercise, answer string) (x *exam, failure *script.Failure) {
 type attempt struct {
 	Case
 	*script.Outcome
-	failure *script.Failure // nil if it passed
+	fault *script.Failure // the run's own Failure, or what is wrong with its results; nil if it passed
 }
 
 func (x *exam) grade() Verdict {
@@ -102,7 +102,7 @@ func work(p int) float64 {
 
 // smallerFailure tries what was skipped on fewer ranks than a failure's.
 func (x *exam) smallerFailure(a *attempt, fraction float64) *attempt {
-	if a.failure.Reason == script.Limit || x.collective == nil {
+	if a.fault.Reason == script.Limit || x.collective == nil {
 		return nil
 	}
 	first := fewRanks + 1
@@ -133,10 +133,10 @@ func (x *exam) firstFailure(p int, thorough bool) *attempt {
 	var disordered, costly *attempt
 	for i, c := range cases {
 		switch a := x.tryBothWays(c, p <= fewRanks || i == 0 && p <= denseRanks || x.Micros != ""); {
-		case a.failure == nil:
-		case a.failure.Reason == script.Order:
+		case a.fault == nil:
+		case a.fault.Reason == script.Order:
 			disordered = cmp.Or(disordered, a)
-		case a.failure.Reason == script.Cost:
+		case a.fault.Reason == script.Cost:
 			costly = cmp.Or(costly, a)
 		default:
 			return a
@@ -150,17 +150,17 @@ func (x *exam) firstFailure(p int, thorough bool) *attempt {
 func (x *exam) tryBothWays(c Case, always bool) *attempt {
 	c.Synchronous = true
 	strict := x.try(c)
-	stuck := strict.failure != nil && strict.failure.Reason == script.Deadlock
-	if !stuck && (!always || strict.failure != nil) {
+	stuck := strict.fault != nil && strict.fault.Reason == script.Deadlock
+	if !stuck && (!always || strict.fault != nil) {
 		return strict
 	}
 	c.Synchronous, c.Seed = false, c.Seed+1<<32
 	lenient := x.try(c)
-	switch ended := lenient.Outcome.Failure; {
+	switch ended := lenient.Failure; {
 	case !stuck, ended != nil && (ended.Reason != script.Deadlock || ended.Waits != nil):
 		return lenient // no buffering would save it
 	case ended == nil:
-		strict.failure.Message += "; a send may block until it is received, so this goes on only if MPI happens to buffer it"
+		strict.fault.Message += "; a send may block until it is received, so this goes on only if MPI happens to buffer it"
 	}
 	return strict
 }
@@ -175,11 +175,11 @@ func (x *exam) tryTraced(c Case, traced bool) *attempt {
 	setup.Traced = setup.Traced || traced
 	a := &attempt{Case: c, Outcome: x.script.Run(setup)}
 	x.budget, x.runs = x.budget-a.Spent, x.runs+1
-	if a.failure = a.Outcome.Failure; a.failure == nil {
-		a.failure = judge(a.Outcome)
+	if a.fault = a.Failure; a.fault == nil {
+		a.fault = judge(a.Outcome)
 	}
-	if a.failure == nil {
-		a.failure = x.judgeCost(a)
+	if a.fault == nil {
+		a.fault = x.judgeCost(a)
 	}
 	return a
 }
@@ -240,12 +240,12 @@ func countsOf(plan *scenario.Plan) *starlark.List {
 }
 
 func (x *exam) verdict(a *attempt) Verdict {
-	if a.failure == nil {
+	if a.fault == nil {
 		return x.pass(a)
 	}
-	v := failed(a.Ranks, a.failure)
+	v := failed(a.Ranks, a.fault)
 	v.Output = printed(a.Output)
-	if a.failure.Static || a.Results == nil { // the case has nothing to do with it
+	if a.fault.Static || a.Results == nil { // the case has nothing to do with it
 		return v
 	}
 	if v.Message = x.describe(a.Case) + ", " + v.Message; v.Reason != script.Limit {

@@ -76,7 +76,7 @@ func Try(e Exercise, answer string, ranks int) Verdict {
 		return failed(ranks, faultyExercise(err))
 	}
 	a := x.tryBothWays(cases[0], true)
-	if a.failure != nil {
+	if a.fault != nil {
 		return x.verdict(a)
 	}
 	return Verdict{

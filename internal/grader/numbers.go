@@ -55,8 +55,13 @@ func (x *exam) judgeNumbers(c Case, results []starlark.Value) *script.Failure {
 	for rank, result := range results {
 		if !x.same(plain(result), wanted[rank]) {
 			inputs, _ := x.inputs(c) // afresh, since the script may have changed its own
-			return failure(script.Wrong, rank, "rank %d, whose x is %s, returns %s, but should return %s",
+			f := failure(script.Wrong, rank, "rank %d, whose x is %s, returns %s, but should return %s",
 				rank, script.Show(inputs[rank][0]), script.Show(result), script.Shorten(spell(wanted[rank])))
+			got, _ := plain(result).([]any)
+			for want, _ := wanted[rank].([]any); f.Index < min(len(got), len(want))-1 && x.same(got[f.Index], want[f.Index]); {
+				f.Index++
+			}
+			return f
 		}
 	}
 	return nil

@@ -20,6 +20,7 @@ type Playback struct {
 	Rank    int           `json:"rank"`
 	Row     string        `json:"row"` // with Slot, the cell that is wrong; empty if no one cell is
 	Slot    int           `json:"slot"`
+	View    string        `json:"view,omitempty"` // if Steps wouldn't show the fault
 	Waits   []script.Wait `json:"waits,omitempty"`
 	Numbers bool          `json:"numbers"` // the cells mean more as numbers
 	Output  []string      `json:"output,omitempty"`
@@ -33,19 +34,29 @@ func Counterexample(e Exercise, answer string, v Verdict) (*Playback, error) {
 		return nil, errors.New("there is no run to play: " + v.Message)
 	}
 	if e.Kind == Run {
-		if _, t := e.gradeRun(answer); t != nil {
-			return &Playback{Trace: t}, nil
+		_, t := e.gradeRun(answer)
+		var f *script.Failure
+		if !v.Passed {
+			f = failure(v.Reason, 0, "%s", v.Message)
 		}
-		return nil, scenario.ErrNoTrace
+		return e.timed(newPlayback(&script.Outcome{Trace: t}, f, false))
 	}
 	x, failure := begin(e, answer)
 	if failure != nil {
 		return nil, failure
 	}
 	a := x.tryTraced(*v.Case, true)
-	p, err := newPlayback(a.Outcome, a.failure, x.collective == nil)
-	if err == nil && a.failure != nil {
+	p, err := newPlayback(a.Outcome, a.fault, x.collective == nil)
+	if err == nil && a.fault != nil {
 		p.Message, p.Trace.Failure = v.Message, v.Message
+	}
+	return e.timed(p, err)
+}
+
+// timed turns to the timeline where time is the goal, unless something else is wrong.
+func (e Exercise) timed(p *Playback, err error) (*Playback, error) {
+	if err == nil && e.Micros != "" && (p.Reason == "" || p.Reason == script.Cost) {
+		p.View = "timeline"
 	}
 	return p, err
 }

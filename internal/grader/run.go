@@ -37,12 +37,14 @@ func (e Exercise) fields() (fields []field) {
 		case key.Name == "staging":
 			f.Choices = scenario.Stagings
 		case key.Name == "algorithm":
-			f.Help = ""
 			for _, entry := range coll.Catalogue() {
 				if entry.Collective == names.Fold(s.Collective) && entry.TwoGroups == (s.Groups != nil) {
 					f.Choices = append(f.Choices, entry.Name)
 				}
 			}
+		}
+		if f.Choices != nil && !key.Switch { // the help would only list them
+			f.Help = ""
 		}
 		fields = append(fields, f)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ranklab/ranklab/coll"
 	"github.com/ranklab/ranklab/internal/launch"
+	"github.com/ranklab/ranklab/internal/names"
 	"github.com/ranklab/ranklab/internal/scenario"
 	"github.com/ranklab/ranklab/internal/transport"
 )
@@ -106,12 +107,10 @@ func (c *comm) Attr(name string) (starlark.Value, error) {
 			return nil, fmt.Errorf("only an intercommunicator has comm.%s", name)
 		}
 		return map[string]starlark.Value{"group": starlark.MakeInt(c.side()), "local": c.local, "remote_size": starlark.MakeInt(len(c.peers))}[name], nil
-	case "Get_rank", "Get_size":
-		return nil, fmt.Errorf("that is mpi4py's name; here it is comm.%s", strings.TrimPrefix(name, "Get_"))
 	}
 	call, known := methods[name]
 	if !known {
-		return nil, nil // the interpreter suggests a name
+		return nil, c.misnamed(name)
 	}
 	return starlark.NewBuiltin(name, func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 		if allowed := c.rank.run.Allowed; !slices.Contains(allowed, name) && !slices.Contains(alwaysAllowed, name) {
@@ -121,6 +120,15 @@ func (c *comm) Attr(name string) (starlark.Value, error) {
 		c.rank.tracer.entered()
 		return call(c, name, args, kwargs)
 	}), nil
+}
+
+// misnamed suggests a name, also for mpi4py's Get_rank or Send.
+func (c *comm) misnamed(name string) error {
+	i, err := names.Find("part of comm", strings.TrimPrefix(name, "Get_"), c.AttrNames())
+	if err != nil {
+		return err
+	}
+	return fmt.Errorf("there is no comm.%s; here it is comm.%s", name, c.AttrNames()[i])
 }
 
 // work passes modelled time, during which nonblocking calls go on as if on a core of their own.

@@ -76,7 +76,7 @@ func TestFailuresAreExplainedAtTheirLine(t *testing.T) {
 		{"if x:\nreturn x", Error, 3, "must be indented"},
 		{"return rank", Error, 2, "did you mean comm.rank?"},
 		{"return comm.Get_size()", Error, 2, "here it is comm.size"},
-		{"return comm.recieve(0)", Error, 2, "recieve"},
+		{"return comm.sned(x, 0)", Error, 2, `did you mean "send"?`},
 		{"\ncomm.send(x, comm.size / 2)", Error, 3, "`//` a whole number"},
 		{"comm.send(1, x)", Error, 2, "the data comes first"},
 		{"return comm.rank()", Error, 2, "takes no ( )"},

@@ -58,10 +58,14 @@ func (t *tracer) adopt(firstBuffer int, input []starlark.Value, op *datatype.Op,
 
 // nameOperator has the player draw cells as expressions.
 func (r *run) nameOperator(op string) {
-	if !r.Numbers {
-		op = "⊕"
+	switch {
+	case !r.Numbers:
+		r.Call.Op = cmp.Or(r.Call.Op, "⊕")
+	case r.Call.Op == "":
+		r.Call.Op = op
+	case r.Call.Op != op: // a trace has one symbol
+		r.Call.Op = "⊕"
 	}
-	r.Call.Op = cmp.Or(r.Call.Op, op)
 }
 
 // finishTrace makes what was recorded the trace of one call, whose source is the script.

@@ -21,6 +21,7 @@ type tracer struct {
 	held      map[int][]starlark.Value // by buffer; nil in a cell that holds nothing
 	places    map[any][]place          // where a value has been, latest last
 	variables map[string]int           // their buffers
+	unread    trace.Span               // x, until readInput
 	last      []variable               // the function's own, at the latest glance
 	enteredAt uint64                   // the interpreter's steps at the latest call on comm
 	library   []libraryCall

@@ -5,6 +5,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"github.com/ranklab/ranklab/datatype"
 	"github.com/ranklab/ranklab/internal/trace"
 	"github.com/ranklab/ranklab/internal/transport"
 )
@@ -29,7 +30,7 @@ func newTracer(r *rank, function *starlark.Function, x starlark.Value) *tracer {
 		input := t.input(name, values)
 		t.copyTo(t.buffer(trace.Buffer{}, values), values) // the script may overwrite x and still use them
 		t.hold(input.span(len(values)), values)
-		t.variables[name] = input.buffer
+		t.variables[name], t.unread = input.buffer, input.span(len(values))
 	}
 	return t
 }
@@ -110,6 +111,7 @@ func (t *tracer) glance() {
 
 // update records the variables that hold data, the first of each name.
 func (t *tracer) update(all []variable) {
+	t.readInput()
 	seen := map[string]bool{}
 	for _, v := range all {
 		_, known := t.variables[v.name]
@@ -121,6 +123,16 @@ func (t *tracer) update(all []variable) {
 			seen[v.name] = true
 			t.assign(v.name, cells)
 		}
+	}
+}
+
+// readInput copies x once the rank has taken a step. A picture leaves out an input that is
+// done with, and the start should show x even if the script has already cut it up.
+func (t *tracer) readInput() {
+	if events := t.log().Events; t.unread.Len() > 0 && len(events) > 0 && events[len(events)-1].Step > 0 {
+		values, event := t.held[t.unread.Buffer], t.event(trace.Copy)
+		event.Dst, event.Left, t.unread = t.buffer(trace.Buffer{}, values).span(len(values)), t.unread, nowhere
+		t.recorder.Local(event, trace.Mark{}, datatype.Of(t.run.handle(values...)))
 	}
 }
 

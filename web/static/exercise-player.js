@@ -35,6 +35,7 @@ export class ExercisePlayer {
     const summary = await program.call("open", { name: this.#name }, [playback.trace.slice()]);
     this.element.replaceChildren(this.#player.element);
     this.#player.load(program, summary, playback.numbers);
+    this.#player.setLook({ view: playback.view ?? "steps" });
     pointAt(this.#player, playback);
   }
 

@@ -42,6 +42,7 @@ import { Program, WorkerDied } from "./program.js";
  * @property {string[]} [output]
  * @property {number} step
  * @property {number} rank
+ * @property {string} [view]
  * @property {string} row
  * @property {number} slot
  * @property {{from: number, to: number, label: string}[]} [waits]

@@ -70,7 +70,7 @@ export class Workbench {
     const { exercise, answer } = this;
     const verdict = await this.attempt("Checking…", (options) => grade(exercise, answer, options));
     if (!verdict) return;
-    const watch = button(verdict.passed ? "▶ Watch it run" : "▶ Watch it go wrong", () => this.watch(answer, verdict, true), "watch");
+    const watch = button(verdict.passed || verdict.reason === "cost" ? "▶ Watch it run" : "▶ Watch it go wrong", () => this.watch(answer, verdict, true), "watch");
     this.report(answer, verdict, { actions: verdict.case ? [watch] : [] });
     this.#options.onVerdict?.(verdict, answer);
   }
@@ -134,7 +134,7 @@ export class Workbench {
       const run = await playback(this.exercise, answer, verdict, { signal });
       signal.throwIfAborted();
       this.#stage.hidden = false;
-      this.#player ??= new ExercisePlayer(this.#stage);
+      this.#player ??= new ExercisePlayer(this.#stage, { panel: !this.exercise.fields });
       await this.#player.show(run);
       this.#player.reveal(moveFocus);
     } catch (error) {
