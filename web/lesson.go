@@ -44,6 +44,9 @@ func playgroundURL(f *course.Figure) templ.SafeURL {
 	if f.View != "steps" {
 		address += "&view=" + f.View
 	}
+	if f.Shape != "" {
+		address += "&shape=" + f.Shape
+	}
 	if f.Numbers {
 		address += "&show=numbers"
 	}

@@ -29,8 +29,25 @@ func renderCode(w util.BufWriter, source []byte, node ast.Node, entering bool) (
 		return ast.WalkContinue, nil
 	}
 	language := strings.ToLower(string(node.(*ast.FencedCodeBlock).Language(source)))
-	_, err := w.WriteString(highlight(language, string(node.Lines().Value(source))))
+	_, err := w.WriteString(listing(language, string(node.Lines().Value(source))))
 	return ast.WalkContinue, err
+}
+
+func listing(language, code string) string {
+	heading := ""
+	if label := labelled[language].label; label != "" {
+		heading = `<p class="language">` + label + `</p>`
+	}
+	return `<div class="listing">` + heading + highlight(language, code) + "</div>\n"
+}
+
+// scriptListing has line numbers, since the account of a run refers to them.
+func scriptListing(code string) string {
+	var numbers strings.Builder
+	for line := range strings.Count(code, "\n") {
+		fmt.Fprintln(&numbers, line+1)
+	}
+	return fmt.Sprintf(`<div class="listing numbered"><pre class="line-numbers" aria-hidden="true"><code>%s</code></pre>%s</div>`, &numbers, highlight("python", code))
 }
 
 // highlight returns code as HTML, in the classes that the player gives its source.
@@ -42,10 +59,6 @@ func highlight(language, code string) string {
 		}
 	}
 	var out strings.Builder
-	out.WriteString(`<div class="listing">`)
-	if label := labelled[language].label; label != "" {
-		fmt.Fprintf(&out, `<p class="language">%s</p>`, label)
-	}
 	out.WriteString(`<pre tabindex="0"><code>`)
 	for _, token := range tokens {
 		if class := classOf(token.Type); class != "" {
@@ -54,7 +67,7 @@ func highlight(language, code string) string {
 			out.WriteString(html.EscapeString(token.Value))
 		}
 	}
-	out.WriteString("</code></pre></div>\n")
+	out.WriteString("</code></pre>")
 	return out.String()
 }
 

@@ -18,6 +18,7 @@ type Figure struct {
 	Caption string `json:"-"`             // HTML
 	Run     string `json:"run,omitempty"` // a scenario's query; empty for a script
 	View    string `json:"view"`
+	Shape   string `json:"shape"`
 	Numbers bool   `json:"numbers"`
 	Step    int    `json:"step"`   // to rest at; with 0 it plays when it is seen
 	Source  bool   `json:"source"` // whether to show the side panel
@@ -65,6 +66,7 @@ const mostRanksOnTheRelay = 8
 func (r *reader) figure(f *fence) {
 	figure := &Figure{ID: f.id, View: "steps", Numbers: f.readShow(), Source: f.readSwitch("source")}
 	f.read("view", &figure.View, "steps", "topology", "timeline", "traffic")
+	f.read("shape", &figure.Shape, "expressions", "ring", "tree", "butterfly", "hypercube")
 	f.readNumber("step", &figure.Step)
 	r.Blocks, r.onShow = append(r.Blocks, figure), figure
 	r.renderPassage(&figure.Caption, f.body)

@@ -115,6 +115,10 @@ func (l *Lesson) resolve(doc document, node ast.Node) {
 		var err error
 		node.value, err = l.measure(node.request)
 		l.check(doc.lineOf(node), err)
+	case *ast.Paragraph:
+		if bold, is := node.FirstChild().(*ast.Emphasis); is && bold.Level == 2 && node.ChildCount() == 1 {
+			node.SetAttributeString("class", "display")
+		}
 	case *ast.FencedCodeBlock:
 		l.checkFence(doc, node)
 	case *ast.Image:

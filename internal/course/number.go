@@ -5,13 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"html"
-	"strconv"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
 
 	"github.com/ranklab/ranklab/internal/names"
 	"github.com/ranklab/ranklab/internal/question"
@@ -58,6 +59,9 @@ func renderNumber(w util.BufWriter, _ []byte, node ast.Node, entering bool) (_ a
 	return ast.WalkContinue, err
 }
 
+// english writes 1,024.
+var english = message.NewPrinter(language.English)
+
 var measures = []string{"time", "steps", "messages", "bytes", "algorithm", "result", "algbw", "busbw"}
 
 func (l *Lesson) measure(request string) (string, error) {
@@ -95,9 +99,9 @@ func (r run) measure(what string) (string, error) {
 	case "time":
 		return sizes.Time(cost.Seconds), nil
 	case "steps":
-		return strconv.Itoa(cost.Steps), nil
+		return english.Sprint(cost.Steps), nil
 	case "messages":
-		return strconv.Itoa(cost.Messages), nil
+		return english.Sprint(cost.Messages), nil
 	case "bytes":
 		return sizes.Format(cost.MostSent), nil
 	case "algorithm":

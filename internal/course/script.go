@@ -18,11 +18,11 @@ const mostScriptRanks = 64
 
 // script shows a program, which the figures and questions after it can run.
 func (r *reader) script(f *fence) {
-	listing := new(Prose)
-	r.Blocks = append(r.Blocks, listing)
+	shown := new(Prose)
+	r.Blocks = append(r.Blocks, shown)
 	program := r.changeRun(f, &run{script: cmp.Or(f.body.text, "\n")})
 	r.later(func() {
-		listing.HTML = highlight("python", f.body.text)
+		shown.HTML = scriptListing(f.body.text)
 		if program != nil {
 			_, err := program.playScript()
 			if failure, placed := errors.AsType[*script.Failure](err); placed && len(failure.Lines) > 0 {

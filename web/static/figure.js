@@ -15,6 +15,7 @@ import { isGuest, runRanks } from "./ranks.js";
  * @property {string} id
  * @property {string} [run]
  * @property {string} view
+ * @property {string} shape
  * @property {boolean} numbers
  * @property {number} step
  * @property {boolean} source
@@ -70,7 +71,7 @@ export class Figure {
   }
 
   async #load() {
-    const { id: name, view, numbers, step, waits = [] } = this.#spec;
+    const { id: name, view, shape, numbers, step, waits = [] } = this.#spec;
     const where = part(this.#element, ".where");
     const slow = setTimeout(() => (where.textContent = "Loading. A new server first builds its WASM, in up to half a minute."), SLOW_START_MS);
     this.#ready = false;
@@ -82,7 +83,8 @@ export class Figure {
     where.textContent = about;
     if (view === "steps") await this.#fit(drawer, summary);
     this.#player.load(drawer, summary, numbers, step);
-    this.#player.setLook({ view, waits });
+    this.#player.setLook({ view, shape, waits });
+    this.#player.setState({ speed: summary.steps > 16 ? 4 : summary.steps > 6 ? 2 : 1 }); // so that none takes long
     this.#ready = true;
     this.holdAt(this.#limit);
   }
@@ -94,7 +96,8 @@ export class Figure {
    */
   async #fit(drawer, summary) {
     const stage = part(this.#element, ".stage");
-    const look = /** @type {Look} */ ({ view: "steps", numbers: this.#spec.numbers, width: stage.clientWidth });
+    const { view, shape, numbers, waits } = this.#spec;
+    const look = /** @type {Look} */ ({ view, shape, numbers, waits, width: stage.clientWidth });
     const { backdrop, frames } = await new Pictures(drawer, summary, look).of(summary.steps, { rank: 0, step: 0, row: "", slot: 0, path: "" }, look.width);
     const drawn = [backdrop, ...frames].reduce((height, { element }) => height + element.height.baseVal.value, 0);
     this.#element.style.setProperty("--drawn", `${drawn}px`);

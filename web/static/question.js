@@ -16,7 +16,7 @@ export function startQuestion(element, changed) {
 
   /** @param {HTMLButtonElement | undefined} choice */
   function explain(choice) {
-    const verdict = choice !== right ? "Not quite." : answers().tried.includes(right.value) ? "Yes." : `The answer: ${right.value}.`;
+    const verdict = choice !== right ? "Not quite." : answers().tried.includes(right.value) ? "Right." : `The answer: ${right.value}.`;
     const text = choice ? `${verdict} ${choice.dataset.reason}` : "";
     if (reason.textContent !== text) reason.replaceChildren(...(choice ? [make("b", verdict), text.slice(verdict.length)] : []));
     reason.classList.toggle("wrong", choice !== right);
