@@ -22,7 +22,7 @@ func dependencies(t *testing.T, pattern string, env ...string) []string {
 }
 
 func TestImportsRunOneWay(t *testing.T) {
-	layers := []string{"datatype", "coll", "gpu", "internal/scenario", "web", "server", "cli"}
+	layers := []string{"datatype", "coll", "gpu", "internal/scenario", "internal/course", "web", "server", "cli"}
 	for i, layer := range layers {
 		for _, imported := range dependencies(t, "./"+layer) {
 			if slices.Contains(layers[i+1:], strings.TrimPrefix(imported, module)) {

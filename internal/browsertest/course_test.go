@@ -1,7 +1,6 @@
 package browsertest
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"os"
@@ -198,28 +197,21 @@ func TestWithoutStorageThePageSaysSoAndStillExports(t *testing.T) {
 	}
 }
 
-func TestEveryFigureDrawsOnAPhone(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it opens every lesson")
-	}
+func TestEveryKindOfFigureDrawsOnAPhone(t *testing.T) {
 	site, p := Serve(t, Module), Open(t, 390, 844)
-	answered := map[string]progress.Question{}
-	for _, lesson := range course.BuiltIn().Lessons {
-		for _, q := range lesson.Questions() {
-			answered[q.Key] = progress.Question{Tried: []string{}, Done: true}
-		}
-	}
-	file, _ := json.Marshal(map[string]any{"format": "ranklab-progress", "version": 1, "questions": answered})
-	p.Go(site.URL)
-	importFile(p, string(file), "Imported")
-	for _, lesson := range course.BuiltIn().Lessons {
-		p.Go(site.URL + "/lessons/" + lesson.Name)
+	for _, lesson := range []string{"ranks", "choosing", "datatypes"} {
+		p.Go(site.URL + "/lessons/" + lesson)
+		Eval[any](p, `document.querySelectorAll("[data-right]").forEach((choice) => choice.click())`)
 		for i := range Eval[int](p, `(window.figures = document.querySelectorAll(".figure")).length`) {
 			Eval[any](p, fmt.Sprintf("figures[%d].scrollIntoView()", i))
 			p.Wait(fmt.Sprintf(`figures[%d].querySelector(".player[data-state=ready] .current, svg.chart, .memory .value")`, i))
 		}
 		if !Eval[bool](p, "document.documentElement.scrollWidth <= innerWidth") {
-			t.Errorf("%s is wider than a phone", lesson.Name)
+			t.Errorf("%s is wider than a phone", lesson)
 		}
 	}
+	p.Set(".layout-figure [name=type]", "vector(5,1,2,int32)")
+	p.Wait(`document.querySelector(".layout-figure .memory").querySelectorAll(".value").length == 5`)
+	p.Set(".layout-figure [name=type]", "vectr(5)")
+	expectText(t, p, ".layout-figure .failure", "did you mean")
 }

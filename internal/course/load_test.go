@@ -175,3 +175,21 @@ func TestAFolderThatAddsNothingIsRefused(t *testing.T) {
 		t.Errorf("no folder: %v", err)
 	}
 }
+
+func TestWhetherAScriptFinishesIsFoundByRunningItBothWays(t *testing.T) {
+	for body, want := range map[string]string{
+		"comm.sendrecv(x, other, other)":        "yes, always",
+		"comm.send(x, other); comm.recv(other)": "only sometimes",
+		"comm.recv(other); comm.send(x, other)": "no, never",
+	} {
+		lesson, err := load(t, "a.md", "# A\n~~~script\nranks: 2\n\ndef main(comm, x):\n  other = 1 - comm.rank\n  "+body+"\n~~~\n~~~question q\nask: finishes\n~~~")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, choice := range lesson.Questions()[0].Asked.Choices {
+			if choice.Right != (choice.Text == want) {
+				t.Errorf("%s: %+v", body, choice)
+			}
+		}
+	}
+}

@@ -34,7 +34,7 @@ func newExam(e Exercise) (x *exam, err error) {
 			return nil, err
 		}
 	}
-	if x.allowed, err = e.allowed(); err != nil {
+	if x.allowed, err = e.Allowed(); err != nil {
 		return nil, err
 	}
 	for p := 1; p <= slices.Max(largerRanks); p++ {

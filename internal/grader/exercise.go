@@ -117,7 +117,8 @@ func (e Exercise) collective() (*scenario.Collective, error) {
 	return c, nil
 }
 
-func (e Exercise) allowed() (calls []string, err error) {
+// Allowed returns the methods of comm that an answer may call, besides op and work.
+func (e Exercise) Allowed() (calls []string, err error) {
 	if len(e.Allow) == 0 {
 		return script.Messages, nil
 	}
