@@ -18,8 +18,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/ranklab/ranklab/coll"
-	"github.com/ranklab/ranklab/internal/scenario/scenariotest"
 	"github.com/ranklab/ranklab/internal/export"
+	"github.com/ranklab/ranklab/internal/scenario/scenariotest"
 	"github.com/ranklab/ranklab/internal/trace"
 	"github.com/ranklab/ranklab/internal/wasmbuild"
 )
@@ -56,8 +56,8 @@ step 3  rbuf   –                0            1+0          (0+1)+2      (3+2)+(
 
 func TestRunPrintsJSON(t *testing.T) {
 	for line, want := range map[string]string{
-		"run exscan -n 2 --algorithm linear":                                            `{"collective":"exscan","algorithm":"linear","ranks":2,"steps":1,"messages":[[0,1,1,4]],"expressions":[null,"0"],"outputs":[null,[10]]}`,
-		"run scan -n 2 --count 0":                                                       `"steps":0,"messages":[],"expressions":[null,null],"outputs":[[],[]]}`,
+		"run exscan -n 2 --algorithm linear":                                            `{"collective":"exscan","algorithm":"linear","ranks":2,"steps":1,"messages":[[0,1,1,4]],"expressions":[null,"0"],"device":"host","slices":1,"outputs":[null,[10]]}`,
+		"run scan -n 2 --count 0":                                                       `"steps":0,"messages":[],"expressions":[null,null],"device":"host","slices":1,"outputs":[[],[]]}`,
 		"run scan -n 2 --type uint64 --op max --inputs 18446744073709551615,1":          `[[18446744073709551615],[18446744073709551615]]`,
 		`run scan -n 3 --type MPI_DOUBLE --inputs [[-0.0],["Inf"],["-Inf"]]`:            `[[-0.0],["Inf"],["NaN"]]`,
 		"run exscan -n 3 --algorithm recursive-doubling --commutative false --in_place": `[null,"0","0+1"]`,
