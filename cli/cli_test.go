@@ -137,6 +137,20 @@ func TestEachScenarioOfAFileGetsItsLine(t *testing.T) {
 	}
 }
 
+func TestAStoredScenarioFileStillRuns(t *testing.T) {
+	got := ranklabWith("", "run --file testdata/scenarios.json --json")
+	var outputs []string
+	for line := range strings.Lines(got.out) {
+		var result struct{ Outputs json.RawMessage }
+		_ = json.Unmarshal([]byte(line), &result)
+		outputs = append(outputs, string(result.Outputs))
+	}
+	const want = `[null,[10],[30]] [[0.5,"Inf"],[0.5,"Inf"]] [[10,30,31],null,null] [[30],[10],[10]] [null,[10,21,11]] [[30,32],[30,32]]`
+	if got.status != 0 || strings.Join(outputs, " ") != want {
+		t.Errorf("%+v", got)
+	}
+}
+
 func TestFilesAsPeopleSaveThemReadAlike(t *testing.T) {
 	const clean = "{\"collective\":\"scan\"}\n{\"collective\":\"exscan\"}\n"
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
