@@ -9,7 +9,7 @@ import (
 
 func TestServeListsALessonsMistakesAndStops(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "halo.md")
-	if err := os.WriteFile(file, []byte("# Halo\n```figure\ncollective: scan\nrnaks: 3\n```\n{{tiem scan}}"), 0o666); err != nil {
+	if err := os.WriteFile(file, []byte("# Halo\n```figure\ncollective: scan\nrnaks: 3\n```\n{{tyme scan}}"), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	got := ranklabWith("", "serve --no-open --lessons "+filepath.Dir(file))

@@ -1,5 +1,6 @@
 //go:build !(js && wasm)
 
+// Outside a browser this program only says where it belongs.
 package main
 
 import "log"

@@ -73,7 +73,7 @@ func TestHomeworkGradesWithoutItsSolution(t *testing.T) {
 
 func TestALessonReadsAlikeHoweverItWasSaved(t *testing.T) {
 	clean := sample(t)
-	clean = clean[:strings.Index(clean, "\n## Your turn")]
+	clean, _, _ = strings.Cut(clean, "\n## Your turn")
 	want, err := load(t, "halo.md", clean)
 	if err != nil {
 		t.Fatal(err)
@@ -130,7 +130,7 @@ func TestMistakesAreReportedByFileAndLine(t *testing.T) {
 	)
 	for text, want := range map[string]string{
 		"Just words.":                                            `1: the lesson has no title`,
-		"---\nsumary: x\n---\n# A":                               `2: unknown key "sumary"; did you mean "summary"?`,
+		"---\nsummry: x\n---\n# A":                               `2: unknown key "summry"; did you mean "summary"?`,
 		"---\nminutes: 5\n# A":                                   `1: the keys at the top need another line of ---`,
 		"---\nminutes: 5\n---\n# A\n\n# B":                       `6: a lesson has one title`,
 		"# A\n~~~figure\ncollective: scan\nrnaks: 3\n~~~":        `4: unknown key "rnaks"; did you mean "ranks"?`,
@@ -142,7 +142,7 @@ func TestMistakesAreReportedByFileAndLine(t *testing.T) {
 		"# A\n~~~figure\ncollective: scan\n\n~~~question q\n~~~": `2: this figure is never closed`,
 		"# A\n~~~layout\ntype: vectr(1)\n~~~":                    `3: `,
 		"# A\n~~~script\n\ndef main(comm, x):\n  y\n~~~":         `5: `,
-		"# A\n\nOne\ntwo {{tiem bcast}}":                         `4: unknown measure "tiem"; did you mean "time"?`,
+		"# A\n\nOne\ntwo {{tyme bcast}}":                         `4: unknown measure "tyme"; did you mean "time"?`,
 		"# A\n\n[x](/lessons/sacn)":                              `3: unknown lesson "sacn"; did you mean "scan"?`,
 		"# A\n\n![x](x.png)":                                     `3: a lesson can't hold a picture`,
 		figure + "~~~figure f\n~~~":                              `5: another block is already named "f"`,

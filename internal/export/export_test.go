@@ -57,7 +57,7 @@ func TestNamesInATraceAreNoFormulas(t *testing.T) {
 type perfettoEvent struct {
 	Ph, Name     string
 	Pid, Tid, ID int
-	Ts, Dur      float64
+	TS, Dur      float64
 }
 
 func TestPerfettoHasAnArrowFromEachSendToItsReceive(t *testing.T) {
@@ -84,17 +84,17 @@ func TestPerfettoHasAnArrowFromEachSendToItsReceive(t *testing.T) {
 		for _, e := range read.TraceEvents {
 			switch track := tracks[e.Tid]; e.Ph {
 			case "X":
-				if len(track) > 0 && track[len(track)-1].Ts+track[len(track)-1].Dur > e.Ts+1e-6 {
+				if len(track) > 0 && track[len(track)-1].TS+track[len(track)-1].Dur > e.TS+1e-6 {
 					t.Errorf("%s: %v overlaps %v on one track", object, track[len(track)-1], e)
 				}
 				tracks[e.Tid] = append(track, e)
 			case "s", "f":
-				if e.Ts < left[e.ID] {
+				if e.TS < left[e.ID] {
 					t.Errorf("%s: arrow %d runs back in time", object, e.ID)
 				}
-				left[e.ID] = e.Ts
+				left[e.ID] = e.TS
 				for _, slice := range track {
-					if slice.Ts <= e.Ts && e.Ts < slice.Ts+slice.Dur-1e-6 {
+					if slice.TS <= e.TS && e.TS < slice.TS+slice.Dur-1e-6 {
 						arrows[e.ID] = append(arrows[e.ID], fmt.Sprint(slice.Pid-1), slice.Name)
 					}
 				}

@@ -66,8 +66,8 @@ func (b *butterfly) frame(d *svg.Drawing, chosen, step int) float64 {
 		var trips []trip
 		for _, m := range b.sampled(step) {
 			from, to := b.at(m.From, round), b.at(m.To, round+1)
-			clear := direction(from, to).Mul(b.dot + 1)
-			t := trip{Message: m, route: bowed(from.Add(clear), to.Sub(clear), 0)}
+			gap := direction(from, to).Mul(b.dot + 1)
+			t := trip{Message: m, route: bowed(from.Add(gap), to.Sub(gap), 0)}
 			if b.area.height/float64(b.table.Ranks) >= 44 && right-left >= 150 {
 				t.tag = b.tagOf(m, (right-left)/2)
 				t.rest = from.Add(point{tagWidth(t.tag)/2 + b.dot + 4, 0})

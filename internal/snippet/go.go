@@ -44,7 +44,7 @@ func writeGo(c *call) *source {
 		p.print()
 		p.line("return err")
 	})
-	if strings.Contains(p.source.String(), "must(") {
+	if strings.Contains(p.String(), "must(") {
 		p.line("\nfunc must[T any](value T, err error) T {\n\tif err != nil {\n\t\tpanic(err)\n\t}\n\treturn value\n}")
 	}
 	p.lines = append(p.heading(), p.lines...)
@@ -57,7 +57,7 @@ func (p *goProgram) heading() []string {
 	for _, path := range []string{"context", "fmt", "log", "math", "", module + "/coll", module + "/datatype"} {
 		if path == "" {
 			lines = append(lines, "")
-		} else if strings.Contains(p.source.String(), strings.TrimPrefix(path, module+"/")+".") {
+		} else if strings.Contains(p.String(), strings.TrimPrefix(path, module+"/")+".") {
 			lines = append(lines, fmt.Sprintf("\t%q", path))
 		}
 	}

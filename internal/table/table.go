@@ -137,11 +137,12 @@ func (t *Table) noteUses(rank int, rows []*row) {
 
 func (r *row) order() int {
 	place := 3
-	if r.result {
+	switch {
+	case r.result:
 		place = 1
-	} else if r.input {
+	case r.input:
 		place = 0
-	} else if r.memory == trace.Pinned {
+	case r.memory == trace.Pinned:
 		place = 2
 	}
 	if r.memory == trace.OnDevice {

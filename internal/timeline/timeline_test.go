@@ -11,9 +11,9 @@ import (
 	"github.com/ranklab/ranklab/internal/scenario/scenariotest"
 )
 
-func timelineOf(t *testing.T, scenario, transport string) *Timeline {
+func timelineOf(t *testing.T, scenario string) *Timeline {
 	t.Helper()
-	report := scenariotest.Run(t, scenariotest.Parse(t, scenario), transport)
+	report := scenariotest.Run(t, scenariotest.Parse(t, scenario), "sim")
 	r, err := replay.New(report.Trace)
 	if err != nil {
 		t.Fatal(err)
@@ -34,20 +34,20 @@ func expect(t *testing.T, got any, want ...string) {
 }
 
 func TestEagerSendsQueueForTheirLink(t *testing.T) {
-	lanes := timelineOf(t, `{"collective":"bcast","algorithm":"linear","beta":0,"slow_rank":2}`, "sim").Lanes()
+	lanes := timelineOf(t, `{"collective":"bcast","algorithm":"linear","beta":0,"slow_rank":2}`).Lanes()
 	expect(t, lanes[0], "0 sends to 1 0-1", "0 sends to 2 1-11", "0 sends to 3 11-12")
 	expect(t, lanes[3], "3 waits for 0 0-11", "3 receives from 0 11-12")
 }
 
 func TestTheCriticalPathFollowsTheData(t *testing.T) {
 	const scan = `{"collective":"scan","algorithm":"linear","ranks":3,"count":250,"beta":1e-9,"gamma":3e-9}`
-	expect(t, timelineOf(t, scan, "sim").CriticalPath(), "1 receives from 0 0-2", "1 reduces on 1 2-5", "2 receives from 1 5-7", "2 reduces on 2 7-10")
+	expect(t, timelineOf(t, scan).CriticalPath(), "1 receives from 0 0-2", "1 reduces on 1 2-5", "2 receives from 1 5-7", "2 reduces on 2 7-10")
 }
 
 func TestAPipelinesCopiesLeaveTheCriticalPathButForItsEnds(t *testing.T) {
 	const staged = `{"collective":"allreduce","algorithm":"recursive-doubling","ranks":2,"count":3,"device":"sim","staging":"pipelined","chunk_bytes":4,
 		"alpha":3e-6,"beta":0,"gamma":0,"copy_beta":0}`
-	expect(t, timelineOf(t, staged, "sim").CriticalPath(), "1 copies in on 1 0-2",
+	expect(t, timelineOf(t, staged).CriticalPath(), "1 copies in on 1 0-2",
 		"1 receives from 0 2-5", "1 receives from 0 5-8", "1 receives from 0 8-11", "1 copies out on 1 11-13")
 }
 
@@ -57,7 +57,7 @@ func TestEveryAlgorithmsCriticalPathIsUnbrokenAndItsLinksCarryOneMessage(t *test
 		if _, err := scenariotest.Parse(t, scenario).Plan(scenariotest.Limits); err != nil || entry.Collective == "accumulate" {
 			continue // a fence agrees on its operations in messages that aren't traced
 		}
-		timeline := timelineOf(t, scenario, "sim")
+		timeline := timelineOf(t, scenario)
 		reached, slack := 0.0, 2*timeline.slack()
 		for _, a := range timeline.CriticalPath() {
 			if math.Abs(a.Start-reached) > slack {

@@ -30,8 +30,8 @@ type Program struct {
 	Others map[string]func() ([]byte, error)
 }
 
+// ModuleFile and RuntimeFile are the names of Program's Module and Runtime.
 const (
-	// ModuleFile and RuntimeFile are the names of Program's Module and Runtime.
 	ModuleFile  = "ranklab.wasm"
 	RuntimeFile = "wasm_exec.js"
 )
