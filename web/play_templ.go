@@ -76,7 +76,7 @@ func Play() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = layout("Playground · ranklab", "/play", "play.js", "scene.css", "player.css", "play.css", "play-tools.css").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout("Playground · ranklab", "/play", "play.js", "scene.css", "player.css", "bar.css", "play.css", "play-tools.css").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

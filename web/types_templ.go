@@ -39,7 +39,7 @@ func Types() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<main id=\"explorer\" class=\"playground explorer\" data-state=\"loading\" data-show=\"layout\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<main id=\"explorer\" class=\"explorer\" data-state=\"loading\" data-show=\"layout\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -77,7 +77,7 @@ func Types() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = layout("Datatypes · ranklab", "/types", "explorer.js", "player.css", "explorer-memory.css", "explorer.css").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout("Datatypes · ranklab", "/types", "explorer.js", "player.css", "bar.css", "explorer-memory.css", "explorer.css").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

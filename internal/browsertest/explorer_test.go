@@ -22,6 +22,10 @@ func TestTheExplorerDrawsLightsAndAccumulates(t *testing.T) {
 		t.Errorf("the page is %d pixels wide on a phone", width)
 	}
 
+	if left := Eval[float64](p, `document.querySelector("#preset").getBoundingClientRect().left`); left < 8 {
+		t.Errorf("the controls start %v pixels from the edge", left)
+	}
+
 	stride := Eval[[2]float64](p, `(() => {
 		const box = [...document.querySelectorAll("#type .mirror span")].find((span) => span.textContent == "3").getBoundingClientRect();
 		return [box.x + box.width / 2, box.y + box.height / 2];
