@@ -116,7 +116,7 @@ func TestOnlyTheOwnerStartsNativeRuns(t *testing.T) {
 
 func TestANativeRunTooLargeForABrowserGivesAMeasuredTrace(t *testing.T) {
 	site, body := builtSite(t), parameters("collective=MPI_Bcast&algorithm=binomial&ranks=3&type=float64&count=2200000")
-	if got := answer(site, ownersRequest("plan", body)).Body.String(); got != `{"algorithm":"binomial","collective":"bcast","op":"","ranks":3}`+"\n" {
+	if got := answer(site, ownersRequest("plan", body)).Body.String(); got != `{"collective":"bcast","algorithm":"binomial","op":"","ranks":3,"simulated":false,"inputs":[]}`+"\n" {
 		t.Error(got)
 	}
 	recorded, err := trace.Read(answer(site, ownersRequest("run", body)).Body)

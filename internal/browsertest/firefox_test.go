@@ -15,8 +15,8 @@ func TestThePlayerAndALessonInFirefox(t *testing.T) {
 	expectTable(t, p, exscanTable[:3])
 	for _, view := range []string{"topology", "timeline", "traffic"} {
 		p.Click("#tabs [value=" + view + "]")
-		p.WaitFor("#tabs [value=" + view + "][aria-pressed=true]")
-		p.Wait(`!document.querySelector(".frames .cell") && document.querySelector(".frames svg")?.getBoundingClientRect().height > 100`)
+		waitForView(p, view, 2)
+		p.Wait(`document.querySelector(".backdrop svg").getBoundingClientRect().height > 100`)
 	}
 
 	p.Go(site.URL + scanLesson)

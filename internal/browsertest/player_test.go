@@ -168,7 +168,7 @@ func TestChangingALineOfGoChangesThePicture(t *testing.T) {
 		if err != nil || entry.IsDir() && name == ".git" {
 			return fs.SkipDir
 		}
-		if strings.HasSuffix(name, ".go") || strings.HasSuffix(name, ".css") || strings.HasPrefix(name, "go.") {
+		if entry.Type().IsRegular() {
 			edited[name] = new(fstest.MapFile)
 			edited[name].Data, err = fs.ReadFile(Module, name)
 		}
