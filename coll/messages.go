@@ -239,7 +239,9 @@ func (c *Call) recvReduce(p *Pending, site *transport.Site, from int, op Op, dst
 	mine.put(&p.merge.Mine)
 	if inUse {
 		bytes := p.transfer.Data.Len()
-		c.landing = slices.Grow(c.landing[:0], bytes)
+		if len(c.landing) < bytes {
+			c.landing = make([]byte, bytes)
+		}
 		p.landed, p.transfer.Run = dst, c.landing[:bytes]
 		p.transfer.Data = datatype.Of(p.transfer.Run)
 	} else {
