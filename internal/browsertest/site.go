@@ -28,6 +28,7 @@ type Site struct {
 	URL     string
 	Sockets atomic.Int64 // WebSockets asked for
 	Sent    atomic.Int64 // bytes, headers included
+	Zips    atomic.Bool  // as a real one does; it would cost each test half a second
 
 	mu        sync.Mutex
 	intercept func(http.ResponseWriter, *http.Request) bool
@@ -66,6 +67,9 @@ func serve(t testing.TB, sources fs.FS, prepare func(*server.Site)) *Site {
 	web := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasPrefix(r.URL.Path, "/relay/seats/") {
 			site.Sockets.Add(1)
+		}
+		if !site.Zips.Load() {
+			r.Header.Del("Accept-Encoding")
 		}
 		site.mu.Lock()
 		intercept := site.intercept
