@@ -112,8 +112,12 @@ func TestHealthFollowsTheBuild(t *testing.T) {
 func TestTheMainProgramIsServedWhileTheOthersAreBuilt(t *testing.T) {
 	built, slow := make(chan struct{}), program
 	slow.Others = map[string]func() ([]byte, error){"other.wasm": func() ([]byte, error) {
-		<-built
-		return []byte("other"), nil
+		select {
+		case <-built:
+			return []byte("other"), nil
+		case <-t.Context().Done():
+			return nil, t.Context().Err()
+		}
 	}}
 	site := New("", course.BuiltIn(), func() (wasmbuild.Program, error) { return slow, nil })
 	defer site.Close()
