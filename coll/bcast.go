@@ -60,6 +60,8 @@ func autoBcast(s Shape) pick {
 		return pick{name: "binomial", why: "the data is short, and it takes the fewest rounds"}
 	case s.Ranks <= fewRanks && s.Bytes() < 256<<10:
 		return pick{name: "binomial", why: "with few ranks, cutting data that fits a cache costs more than it saves"}
+	case s.Ranks <= fewRanks && s.Ranks > 3 && s.Bytes() < 4<<20:
+		return pick{name: "split-binary-tree", why: "the data is long and the ranks are few, and a shallow tree shares out the sending", segmentBytes: 64 << 10}
 	case s.Bytes() >= s.Ranks*(128<<10):
 		return pick{name: "pipeline", why: "the data is long enough to keep every link in a line of ranks busy", segmentBytes: 64 << 10}
 	case NeedsPowerOfTwo.Met(s):

@@ -71,6 +71,8 @@ func autoReduce(s Shape) pick {
 		return pick{name: "binomial", why: "with so few ranks it takes at most one round, and no scratch"}
 	case s.Bytes() < 16<<10:
 		return pick{name: "binomial", why: "the data is short, and it takes the fewest rounds"}
+	case s.Ranks <= fewRanks && s.Bytes() < 128<<10:
+		return pick{name: "binomial", why: "with few ranks, cutting data that fits a cache costs more than it saves"}
 	case s.Commutative && perRank >= 256<<10:
 		return pick{name: "pipeline", why: fillsTheLine, segmentBytes: 64 << 10}
 	case !NeedsPowerOfTwo.Met(s) && perRank >= 16<<10:

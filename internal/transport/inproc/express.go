@@ -28,7 +28,7 @@ func (t *task) Next(from int, key *transport.Key, length int) ([]byte, bool) {
 		r.inbox.stare()
 	}
 	l := r.inbox.peek()
-	if l == nil && r.world.spins && t.watch() {
+	if l == nil && t.watch() {
 		l = r.inbox.peek()
 	}
 	if l == nil || l.kind != inline || int(l.from) != from || int(l.length) != length || l.key != *key {

@@ -44,6 +44,9 @@ type slot struct {
 // or all would compete for a few sets of the cache.
 type annex [eagerBytes + 9*128]byte
 
+// mostAnnexed is how many ranks that share cores get annexes, which take 164 KiB a rank.
+const mostAnnexed = 32
+
 // inbox is a queue that any rank writes and one reads. Letters from one writer
 // stay in order. It takes no lock unless its ring of slots is full.
 type inbox struct {

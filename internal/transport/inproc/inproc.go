@@ -48,7 +48,7 @@ func (w *world) Run(ctx context.Context, main func(transport.Task) error) error 
 	for number, slots := range newSlots(w.size) {
 		r := &w.ranks[number]
 		r.world, r.ledger = w, transport.Ledger{Rank: number, Size: w.size}
-		r.inbox.open(slots, w.spins)
+		r.inbox.open(slots, w.spins || w.size <= mostAnnexed)
 	}
 	// Counted now, so that the world never looks idle before its ranks start.
 	w.live.Store(int64(w.size))
