@@ -52,6 +52,8 @@ func TestACounterexampleRestsWhereItGoesWrong(t *testing.T) {
 		"swapped operands":                           {1, 1, "result", "1⊕0"},
 		"swapped only in the second round":           {2, 3, "result", "2⊕(0⊕1)"},
 		"an exscan that forwards only its own value": {1, 2, "result", "1"},
+		"broadcast from rank 0 whatever the root":    {1, 0, "result", "–"},
+		"no return": {0, 0, "result", "–"},
 	} {
 		_, p := faulty(t, name)
 		table, cell := expectPlayable(t, p).Table(), ""

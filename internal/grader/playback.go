@@ -96,12 +96,17 @@ func newPlayback(o *script.Outcome, f *script.Failure, numbers bool) (*Playback,
 	if f == nil {
 		return p, nil
 	}
+	if log := &o.Trace.Ranks[f.Rank]; f.Empty { // a cell in which to see that nothing is there
+		log.Buffers = append(log.Buffers, trace.Buffer{Name: script.ResultRow, Bytes: script.ElementBytes, Result: trace.Range{Hi: script.ElementBytes}})
+	}
 	replayed, err := table.New(o.Trace)
 	if err != nil {
 		return nil, err
 	}
 	p.Reason, p.Message, p.Lines, p.Rank, p.Waits, p.Step = f.Reason, f.Message, f.Lines, f.Rank, f.Waits, replayed.Steps()
-	if event, made := o.Made[f.Element]; made {
+	if f.Empty {
+		p.Row = script.ResultRow
+	} else if event, made := o.Made[f.Element]; made {
 		p.Rank = f.Element.Maker
 		p.Step = replayed.StepOf(&o.Trace.Ranks[p.Rank].Events[event])
 		p.pointAt(replayed, func(_ string, slot table.Slot) bool { return slot.Changed && slot.Value.Terms == f.Element.Terms })

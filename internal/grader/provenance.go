@@ -121,7 +121,9 @@ func (in inspector) shape(rank int, result starlark.Value, wanted []source) ([]*
 	case in.plan.Elements(rank).Gets < 0:
 		return wrong(" returns %s, but it has no result in this %s and must return None", script.Describe(result), in.plan.Collective.Name)
 	case result == starlark.None:
-		return wrong(" returns None, but its result should be %s", in.spellAll(wanted))
+		_, f := wrong(" returns None, but its result should be %s", in.spellAll(wanted))
+		f.Empty = true
+		return nil, f
 	case !isList:
 		return wrong(" returns %s, but its result should be a list", script.Describe(result))
 	}

@@ -41,7 +41,9 @@ func (p *Player) History(look scene.Look, at Place, width float64) (History, err
 	if s.Hides(scene.Spot{Rank: at.Rank, Step: at.Step, Row: at.Row, Index: at.Slot}) {
 		return History{Place: at, Caption: fmt.Sprintf("What rank %d holds %s is hidden for now.", at.Rank, when)}, nil
 	}
-	if slot.Value == nil {
+	if slot.Value == nil && slot.Hi > 0 {
+		return History{Place: at, Caption: fmt.Sprintf("Rank %d's %s holds nothing %s.", at.Rank, at.Row, when)}, nil
+	} else if slot.Value == nil {
 		return History{Place: at, Caption: fmt.Sprintf("Rank %d holds nothing %s. Click any cell that has a value.", at.Rank, when)}, nil
 	}
 	v := descend(slot.Value, at.Path)
@@ -55,12 +57,13 @@ func (p *Player) History(look scene.Look, at Place, width float64) (History, err
 	return History{at, caption, s.History(v, width), s.Unfolded(v)}, nil
 }
 
-// find returns the slot at a place. If that is empty it takes another of the
-// rank's: one just changed if it can, and the result before scratch.
+// find returns the slot at a place. If that is empty, and not a result that stays so, it
+// takes another of the rank's: one just changed if it can, and the result before scratch.
 func (p *Player) find(at Place) (Place, table.Slot) {
 	rows := p.table.RowsOfRank(at.Step, at.Rank)
 	if i := slices.IndexFunc(rows, func(row table.Row) bool { return row.Name == at.Row }); i >= 0 {
-		if slots := rows[i].Cells[0].Slots; 0 <= at.Slot && at.Slot < len(slots) && slots[at.Slot].Value != nil {
+		final := rows[i].Result && at.Step == p.table.Steps()
+		if slots := rows[i].Cells[0].Slots; 0 <= at.Slot && at.Slot < len(slots) && (final || slots[at.Slot].Value != nil) {
 			return at, slots[at.Slot]
 		}
 	}

@@ -35,6 +35,7 @@ type Failure struct {
 	Static  bool     // it would be the same in any run
 	Element *Element // if not nil, the first that is at fault
 	Index   int      // in the rank's result, if that is wrong
+	Empty   bool     // the rank returns None where it has a result
 }
 
 func (f *Failure) Error() string { return f.Message }

@@ -101,7 +101,9 @@ func (t *Table) findRows() {
 			}
 			rows[i] = named[b.Name]
 			rows[i].buffers[rank] = append(rows[i].buffers[rank], i)
-			rows[i].result = rows[i].result || b.Result.Len() > 0
+			if b.Result.Len() > 0 { // shown at the end even if nothing fills it
+				rows[i].result, rows[i].firstFilled = true, min(rows[i].firstFilled, t.Steps())
+			}
 			if b.Input.Len() > 0 {
 				rows[i].input, rows[i].firstFilled = true, 0
 			}
