@@ -857,7 +857,7 @@ func tools() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 61, "<p><button type=\"button\" id=\"save-program\"></button></p></section><section data-tools=\"script\"><h2>Write your own</h2><p class=\"caption\">Run plays it with the settings above. Compare then sets it beside a built-in algorithm.</p><div id=\"script\"></div></section></div></aside>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 61, "<p><button type=\"button\" id=\"save-program\">Save the program</button></p></section><section data-tools=\"script\"><h2>Write your own</h2><p class=\"caption\">Run plays it with the settings above. Compare then sets it beside a built-in algorithm.</p><div id=\"script\"></div></section></div></aside>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
