@@ -2,6 +2,7 @@ package timing
 
 import (
 	"math"
+	"slices"
 
 	"github.com/ranklab/ranklab/internal/scenario"
 )
@@ -33,6 +34,7 @@ func (m Model) Misfit(cases []Case, results []Result) float64 {
 // left of the others' times. It minimises the squares of the relative errors,
 // since absolute ones would heed only the largest size. No term is negative.
 func Fit(cases []Case, results []Result) (m Model) {
+	results = undisturbed(cases, results)
 	var aa, ab, bb, a1, b1 float64 // the normal equations' sums
 	for i, r := range results {
 		if cost := cases[i].Plan.Cost(); cost.Gamma == 0 && r.Usec > 0 {
@@ -53,6 +55,21 @@ func Fit(cases []Case, results []Result) (m Model) {
 	}
 	m.Gamma = nonNegative(unexplained / gg)
 	return m
+}
+
+// undisturbed lowers each time to that of any case that does more. Other programs only
+// add time, and a stall among the short messages would make bytes look free.
+func undisturbed(cases []Case, results []Result) []Result {
+	results = slices.Clone(results)
+	for i := range results {
+		less := cases[i].Plan.Cost()
+		for j, r := range results {
+			if more := cases[j].Plan.Cost(); r.Usec > 0 && more.Alpha >= less.Alpha && more.Beta >= less.Beta && more.Gamma >= less.Gamma {
+				results[i].Usec = min(results[i].Usec, r.Usec)
+			}
+		}
+	}
+	return results
 }
 
 // nonNegative makes 0 of a term that is negative, or that the results don't decide.

@@ -115,10 +115,14 @@ func TestFitRecoversASimulatedMachine(t *testing.T) {
 	if got := Fit(cases, results); !near(got.Alpha, want.Alpha) || !near(got.Beta, want.Beta) || !near(got.Gamma, want.Gamma) || !near(got.Misfit(cases, results), 1) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
+	results[0].Usec, results[1].Usec = 100*results[0].Usec, 100*results[1].Usec
+	if got := Fit(cases, results); got.Alpha > 1.5*want.Alpha || got.Beta < want.Beta/1.5 {
+		t.Errorf("with a stall in the two short broadcasts it is %+v, want about %+v", got, want)
+	}
 	for i := range results { // longer is faster, as noise can have it
 		results[i].Usec = float64(len(results) - i)
 	}
-	if got := Fit(cases, results); got.Alpha <= 0 || got.Beta != 0 || got.Gamma != 0 {
+	if got := Fit(cases, results); got.Alpha <= 0 || got.Beta > 1e-18 || got.Gamma > 1e-18 {
 		t.Errorf("got %+v, want α alone", got)
 	}
 }
