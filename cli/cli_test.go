@@ -74,6 +74,7 @@ func TestRunPrintsJSON(t *testing.T) {
 func TestBadInputGetsOneSentenceAndStatusTwo(t *testing.T) {
 	for line, want := range map[string]string{
 		"run":                        "no collective is named",
+		"run scan -np 4":             "the number of ranks is -n",
 		"run exsan":                  `did you mean "exscan"`,
 		"run scan --algorithm liner": `did you mean "linear"`,
 		"run scan --op sun":          `did you mean "sum"`,

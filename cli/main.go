@@ -83,6 +83,8 @@ func execute(ctx context.Context, args []string, in io.Reader, out, errs io.Writ
 	command, err := parser.Parse(args)
 	switch {
 	case helped:
+	case err != nil && slices.Contains(args, "-np"):
+		c.report(badInput{errors.New("-np is mpirun's flag; here the number of ranks is -n")})
 	case err != nil:
 		c.report(badInput{fmt.Errorf("%w (see ranklab --help)", err)})
 	case c.launch.Rank > 0 && !slices.Contains([]string{"run", "bench"}, command.Selected().Name): // rank 0 does it once

@@ -47,7 +47,7 @@ func run(args []string, only string) error {
 	for _, target := range wanted {
 		system, processor, _ := strings.Cut(target, "/")
 		folder := filepath.Join(work, system+"-"+processor)
-		build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-overlay", overlay, "-o", folder+string(filepath.Separator), ".")
+		build := exec.Command("go", "build", "-trimpath", "-buildvcs=auto", "-ldflags=-s -w", "-overlay", overlay, "-o", folder+string(filepath.Separator), ".")
 		build.Env, build.Stderr = append(os.Environ(), "GOOS="+system, "GOARCH="+processor, "CGO_ENABLED=0"), os.Stderr
 		if err := build.Run(); err != nil {
 			return fmt.Errorf("building for %s: %w", target, err)

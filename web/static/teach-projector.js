@@ -158,7 +158,7 @@ function wordsOf(kind, { stage, students, answered, account, question, run, play
       if (!run) return { prompt: account, figure: counted(here, "student"), tally: "will be its ranks. Wake your phones.", next: "Deal the ranks" };
       return { tally: stage === 1 ? `${run.finished} of ${counted(run.groups, "group")} finished${standIns(run.stand_ins)}` : "", next: "Play it back" };
     case "exercise":
-      return { tally: `${answers} have handed in an attempt${stage > 0 ? ". Choose a verdict to play one." : ""}`, next: "Look at attempts" };
+      return { tally: `${answers} have handed in an attempt${stage > 0 && answered > 0 ? ". Choose a verdict to play one." : ""}`, next: "Look at attempts" };
     default:
       return {};
   }
