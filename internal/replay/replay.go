@@ -8,6 +8,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"sort"
 
 	"github.com/ranklab/ranklab/internal/trace"
 )
@@ -164,9 +165,8 @@ func (r *Replay) MessageOf(receive *trace.Event) *Message {
 // Events returns what a rank did in a step.
 func (r *Replay) Events(rank, step int) []trace.Event {
 	events := r.Trace.Ranks[rank].Events
-	bound := func(step int) int {
-		i, _ := slices.BinarySearchFunc(events, step, func(e trace.Event, step int) int { return r.StepOf(&e) - step })
-		return i
+	bound := func(step int) int { // by index, since an event is too large to copy at each probe
+		return sort.Search(len(events), func(i int) bool { return r.StepOf(&events[i]) >= step })
 	}
 	return events[bound(step):bound(step+1)]
 }

@@ -31,6 +31,7 @@ func (t *Table) Sentence(step int) string {
 		busy[m.From], busy[m.To] = true, true
 	}
 	var idle []int
+	var staging []string
 	for rank := range t.Ranks {
 		events := t.Events(rank, step)
 		if len(events) == 0 && !busy[rank] {
@@ -38,13 +39,14 @@ func (t *Table) Sentence(step int) string {
 		} else if len(events) > 0 && len(t.Messages(step)) == 0 {
 			add(events[0].Note)
 		}
-	}
-	for rank := range t.Ranks {
-		for _, e := range t.Events(rank, step) {
-			if e.Kind.Stages() {
-				add(e.Note)
+		for i := range events {
+			if events[i].Kind.Stages() {
+				staging = append(staging, events[i].Note)
 			}
 		}
+	}
+	for _, note := range staging {
+		add(note)
 	}
 	return strings.TrimSpace(strings.Join(notes, " ") + " " + t.participants(step, idle))
 }

@@ -15,10 +15,11 @@ import { drawing } from "./dom.js";
  */
 
 /**
- * How many earlier frames stay on the stage in Steps. A frame may have a slot for each pair of ranks.
+ * How many earlier frames stay on the stage in Steps. A frame may have a slot for each pair of ranks,
+ * and a jump must draw them all.
  * @param {number} ranks
  */
-const framesKept = (ranks) => Math.max(Math.ceil(1200 / Math.max(ranks, 7) ** 2), 2);
+const framesKept = (ranks) => (ranks > 256 ? 1 : Math.max(Math.ceil(1200 / Math.max(ranks, 7) ** 2), 2));
 
 export class Pictures {
   program;
