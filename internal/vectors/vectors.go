@@ -6,9 +6,8 @@ import (
 	"embed"
 	"encoding/json"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
+	"runtime"
 	"testing"
 )
 
@@ -27,11 +26,9 @@ func Each[T any](t *testing.T, file string, check func(*testing.T, T)) {
 		eachLine(t, lines, check)
 	})
 	t.Run("full", func(t *testing.T) {
-		lines, err := os.ReadFile(filepath.Join(fullSet(t), file))
-		if err != nil && os.Getenv("RANKLAB_VECTORS") != "" {
-			t.Fatal(err)
-		} else if err != nil { // even in CI, which has nowhere to install it from
-			t.Skip("the full set of vectors is absent; set RANKLAB_VECTORS to its folder")
+		lines, err := os.ReadFile(filepath.Join(fullSet(), file))
+		if err != nil {
+			Skip(t, "the full set of vectors is absent; set RANKLAB_VECTORS to its folder")
 		}
 		eachLine(t, lines, check)
 	})
@@ -46,15 +43,12 @@ func Skip(t testing.TB, why string) {
 	t.Skip(why)
 }
 
-func fullSet(t *testing.T) string {
+func fullSet() string {
 	if dir := os.Getenv("RANKLAB_VECTORS"); dir != "" {
 		return dir
 	}
-	goMod, err := exec.Command("go", "env", "GOMOD").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return filepath.Join(filepath.Dir(strings.TrimSpace(string(goMod))), "..", "shared", "vectors")
+	_, thisFile, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(thisFile), "..", "..", "..", "shared", "vectors")
 }
 
 func eachLine[T any](t *testing.T, lines []byte, check func(*testing.T, T)) {
