@@ -122,7 +122,7 @@ func TestFitRecoversASimulatedMachine(t *testing.T) {
 	for i := range results { // longer is faster, as noise can have it
 		results[i].Usec = float64(len(results) - i)
 	}
-	if got := Fit(cases, results); got.Alpha <= 0 || got.Beta > 1e-18 || got.Gamma > 1e-18 {
+	if got := Fit(cases, results); got.Alpha <= 0 || got.Beta != 0 || got.Gamma != 0 {
 		t.Errorf("got %+v, want α alone", got)
 	}
 }
